@@ -1,0 +1,4 @@
+readpath_library(readpath_analysis)
+target_link_libraries(readpath_analysis
+  PUBLIC readpath_model
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

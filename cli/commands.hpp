@@ -1,0 +1,6 @@
+// One function, and one file, for each command.
+#pragma once
+
+#include <readpath/cli/command.hpp>
+
+namespace readpath::cli {}  // namespace readpath::cli

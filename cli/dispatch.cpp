@@ -1,0 +1,79 @@
+#include <cstdio>
+#include <filesystem>
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <readpath/cli/command.hpp>
+#include <readpath/model/errors.hpp>
+#include <readpath/model/text.hpp>
+
+namespace readpath::cli {
+namespace {
+
+struct OptionBinder {
+  CLI::App& app;
+  const Option& option;
+
+  CLI::Option* operator()(bool* flag) const {
+    return app.add_flag(option.name, *flag, option.help);
+  }
+  CLI::Option* operator()(std::optional<std::string>* value) const {
+    return app.add_option_function<std::string>(
+        option.name, [value](const std::string& text) { *value = text; }, option.help);
+  }
+  CLI::Option* operator()(std::vector<std::string>* values) const {
+    // One value at a time keeps an option from swallowing the positional arguments after it.
+    return app.add_option(option.name, *values, option.help)
+        ->allow_extra_args(!option.name.starts_with('-'));
+  }
+  CLI::Option* operator()(CommaList list) const { return (*this)(list.values)->delimiter(','); }
+};
+
+int fail(const std::string& program, const char* message, int exit_code) {
+  fmt::print(stderr, "{}: {}\n", program, printable(message));
+  return exit_code;
+}
+
+}  // namespace
+
+int dispatch(int argc, const char* const* argv, const std::vector<Command>& commands) {
+  const std::string program = std::filesystem::path(argv[0]).filename().string();
+  try {
+    CLI::App app("Where should a read-only table live on this GPU?", program);
+    app.set_version_flag("--version", "readpath " READPATH_VERSION);
+    app.require_subcommand(0, 1);
+    for (const Command& command : commands) {
+      CLI::App& parser = *app.add_subcommand(command.name, command.help);
+      for (const Option& option : command.options) {
+        std::visit(OptionBinder{parser, option}, option.target)
+            ->type_name(option.value_name)
+            ->required(option.required);
+      }
+    }
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::Success& help_or_version) {
+      return app.exit(help_or_version);
+    }
+    for (const Command& command : commands) {
+      if (!app.got_subcommand(command.name)) continue;
+      const int exit_code = command.run();
+      if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        throw InputError("cannot write to standard output");
+      }
+      return exit_code;
+    }
+    std::cerr << app.help();
+    return kExitBadInput;
+  } catch (const CLI::ParseError& error) {
+    return fail(program, fmt::format("{} (see --help)", error.what()).c_str(), kExitBadInput);
+  } catch (const InputError& error) {
+    return fail(program, error.what(), kExitBadInput);
+  } catch (const std::exception& error) {
+    return fail(program, error.what(), kExitUnavailable);
+  }
+}
+
+}  // namespace readpath::cli

@@ -1,0 +1,5 @@
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+  set(CMAKE_CUDA_ARCHITECTURES 90-real)
+endif()
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)

@@ -1,0 +1,1 @@
+readpath_test_program(model_tests LABEL cpu LIBRARIES readpath_model nlohmann_json::nlohmann_json)

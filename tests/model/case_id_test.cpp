@@ -1,0 +1,32 @@
+#include <gtest/gtest.h>
+
+#include <readpath/model/case_id.hpp>
+#include <readpath/model/errors.hpp>
+
+namespace readpath {
+namespace {
+
+TEST(CaseId, NameParsesBackToTypedParams) {
+  const CaseId id = parse_case_name("read/ldg/zipf/element:u32/bytes:1024/skew:1.5");
+  EXPECT_EQ(id.path, "ldg");
+  EXPECT_EQ(id.text("element"), "u32");
+  EXPECT_EQ(id.integer("bytes"), 1024);
+  EXPECT_EQ(id.number("skew"), 1.5);
+  EXPECT_EQ(id.integer("block", 7), 7);
+  EXPECT_EQ(id.name(), "read/ldg/zipf/element:u32/bytes:1024/skew:1.5");
+}
+
+TEST(CaseId, GroupIgnoresPathAndVia) {
+  const CaseId id = parse_case_name("update/constant/uniform/bytes:64/via:host");
+  EXPECT_EQ(id.group_name(), "update/*/uniform/bytes:64");
+  EXPECT_EQ(id.contender(), "constant via host");
+}
+
+TEST(CaseId, MalformedNamesAreRefused) {
+  for (const char* name : {"", "read/ldg", "read//uniform", "a/b/c/", "a/b/c/key", "a/b/c/:1"}) {
+    EXPECT_THROW(parse_case_name(name), InputError) << name;
+  }
+}
+
+}  // namespace
+}  // namespace readpath
