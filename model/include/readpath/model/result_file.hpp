@@ -5,21 +5,24 @@
 #include <string>
 #include <string_view>
 
+#include <readpath/model/output_file.hpp>
 #include <readpath/model/result.hpp>
 
 namespace readpath {
 
-/// Strict JSON, one case or repetition a line.
+inline constexpr std::size_t kMaxResultBytes = std::size_t{64} << 20;
+inline constexpr int kMaxResultDepth = 64;
+inline constexpr std::size_t kMaxCaseNameBytes = 1024;
+
+/// Strict JSON, one case or repetition a line. Fractions keep 7 significant digits, and a figure
+/// that is not finite is written as unknown.
 std::string to_json(const Run& run);
 
 /// Throws InputError, naming `source` and the cause.
 Run parse_run(std::string_view json, std::string_view source);
 Run load_run(const std::filesystem::path& file);
 
-/// Replaces `file` atomically: a failure or a kill leaves the old one whole. Throws InputError.
+/// Writes as write_atomically does.
 void save_run(const Run& run, const std::filesystem::path& file);
-
-/// Throws InputError if save_run could not write `file`. Creates missing folders.
-void require_writable(const std::filesystem::path& file);
 
 }  // namespace readpath
