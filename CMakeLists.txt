@@ -22,6 +22,7 @@ endif()
 
 add_subdirectory(kernels)
 add_subdirectory(model)
+add_subdirectory(analysis)
 add_subdirectory(cli)
 
 if(READPATH_TESTS)

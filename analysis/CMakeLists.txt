@@ -2,3 +2,7 @@ readpath_library(readpath_analysis)
 target_link_libraries(readpath_analysis
   PUBLIC readpath_model
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  target_compile_options(readpath_analysis PRIVATE -Wno-restrict)  # false alarms on "a" + string
+endif()

@@ -3,4 +3,8 @@
 
 #include <readpath/cli/command.hpp>
 
-namespace readpath::cli {}  // namespace readpath::cli
+namespace readpath::cli {
+
+Command show_command();
+
+}  // namespace readpath::cli

@@ -1,3 +1,6 @@
 #include "commands.hpp"
 
-int main(int argc, char** argv) { return readpath::cli::dispatch(argc, argv, {}); }
+int main(int argc, char** argv) {
+  using namespace readpath::cli;
+  return dispatch(argc, argv, {show_command()});
+}

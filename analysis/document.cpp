@@ -1,0 +1,36 @@
+#include <readpath/analysis/document.hpp>
+#include <readpath/analysis/wording.hpp>
+
+namespace readpath {
+
+std::string suffix_of(const Cell& cell) {
+  const std::string mark = cell.mark == Mark::best ? "*" : cell.mark == Mark::tied ? "=" : "";
+  return cell.doubtful ? mark + "?" : mark;
+}
+
+std::string legend_of(const std::vector<Section>& sections) {
+  bool best = false;
+  bool tied = false;
+  bool doubtful = false;
+  bool unsupported = false;
+  for (const Section& section : sections) {
+    for (const Table& table : section.tables) {
+      for (const auto& row : table.rows) {
+        for (const Cell& cell : row) {
+          best = best || cell.mark == Mark::best;
+          tied = tied || cell.mark == Mark::tied;
+          doubtful = doubtful || cell.doubtful;
+          unsupported = unsupported || cell.text == "-";
+        }
+      }
+    }
+  }
+  std::vector<std::string> parts;
+  if (best) parts.emplace_back("* fastest");
+  if (tied) parts.emplace_back("= tied for fastest");
+  if (doubtful) parts.emplace_back("? flagged, or ranked against a flagged case");
+  if (unsupported) parts.emplace_back("- unsupported");
+  return join(parts, "; ");
+}
+
+}  // namespace readpath

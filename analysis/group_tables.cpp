@@ -1,0 +1,104 @@
+#include "group_tables.hpp"
+
+#include <algorithm>
+
+#include <readpath/analysis/wording.hpp>
+
+namespace readpath {
+namespace {
+
+using CellMaker = Cell (*)(const Group&, const Member&);
+
+std::string captioned(const std::string& what, const Labels& labels) {
+  return labels.common.empty() ? what : what + " (" + labels.common + ")";
+}
+
+Table contender_table(const Groups& groups, const std::string& what, CellMaker make_cell) {
+  const Labels labels = labels_of(groups);
+  Table table{captioned(what, labels), {{""}}};
+  for (const CaseId* id : contenders_of(groups)) table.columns.push_back({id->contender(), true});
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    std::vector<Cell>& row = table.rows.emplace_back(table.columns.size());
+    row[0].text = labels.own[i];
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      const Member* member = groups[i]->find(table.columns[column].title);
+      if (member != nullptr) row[column] = make_cell(*groups[i], *member);
+    }
+  }
+  return table;
+}
+
+Cell figure_cell(const Group& group, const Member& member) {
+  const CaseResult& result = *member.result;
+  if (result.status == Status::failed) return {"FAILED", Mark::alert};
+  if (result.status == Status::unsupported) return {"-"};
+  if (!figure_of(result)) return {"not timed"};
+  Cell cell{format_figure(group.id.suite, member.figure.median), Mark::none, !is_firm(result)};
+  if (member.rank == 1 && group.contested()) {
+    cell.mark = group.members[1].rank == 1 ? Mark::tied : Mark::best;
+    cell.doubtful = !group.firm;
+  }
+  return cell;
+}
+
+Cell passes_cell(const Group& /*group*/, const Member& member) {
+  const CaseResult& result = *member.result;
+  if (result.status == Status::unsupported) return {"-"};
+  if (result.status == Status::failed || !result.passes.measured) return {};
+  return {format_figure(*result.passes.measured)};
+}
+
+std::string behind(const Member& member, const Member& winner) {
+  const std::string name = member.result->id.contender();
+  if (winner.figure.median <= 0) return name;
+  return name + " " + format_ratio(member.figure.median / winner.figure.median);
+}
+
+}  // namespace
+
+Table figure_table(const Groups& groups) {
+  const std::string& suite = groups.front()->id.suite;
+  const bool any_fixed = !where(groups, [](auto& id) { return id.pattern == "fixed"; }).empty();
+  const char* note = suite == "read" && any_fixed ? "; fixed: per FMA" : "";
+  return contender_table(groups, suite + ": " + meaning_of(suite) + note, figure_cell);
+}
+
+std::optional<Table> passes_table(const Groups& groups) {
+  Groups measured = groups;
+  std::erase_if(measured, [](const Group* group) {
+    return std::none_of(group->members.begin(), group->members.end(), [](const Member& member) {
+      return member.result->status == Status::ok && member.result->passes.measured;
+    });
+  });
+  if (measured.empty()) return std::nullopt;
+  return contender_table(
+      measured, measured.front()->id.suite + ": measured passes per warp-wide read", passes_cell);
+}
+
+Table winner_table(const Groups& groups) {
+  const std::string& suite = groups.front()->id.suite;
+  const Labels labels = labels_of(groups);
+  Table table{captioned(suite + ": " + meaning_of(suite), labels),
+              {{""}, {unit_of(suite), true}, {"fastest"}, {"slowest"}}};
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const Group& group = *groups[i];
+    const Member& winner = group.members.front();
+    std::vector<Cell>& row = table.rows.emplace_back(table.columns.size());
+    row[0].text = labels.own[i];
+    if (winner.rank == 0) {
+      row[2].text = "nothing ranked";
+      continue;
+    }
+    const Member& slowest = *std::find_if(group.members.rbegin(), group.members.rend(),
+                                          [](const Member& member) { return member.rank != 0; });
+    const std::vector<std::string> winners = group.winners();
+    const bool all_tie = winners.size() > 2 && slowest.rank == 1;
+    row[1].text = format_figure(suite, winner.figure.median);
+    row[2] = {all_tie ? "all " + std::to_string(winners.size()) + " tie" : join(winners, " = "),
+              Mark::none, !group.firm};
+    if (slowest.rank != 1) row[3].text = behind(slowest, winner);
+  }
+  return table;
+}
+
+}  // namespace readpath

@@ -1,0 +1,98 @@
+#include "groups.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include <readpath/analysis/wording.hpp>
+#include <readpath/model/vocabulary.hpp>
+
+namespace readpath {
+namespace {
+
+auto reading_order(const CaseId& id) {
+  const std::string element = id.text("element");
+  const auto* width = std::find_if(kAllElements.begin(), kAllElements.end(),
+                                   [&](Element known) { return name_of(known) == element; });
+  const auto* pattern = std::find(kPatternNames.begin(), kPatternNames.end(), id.pattern);
+  return std::tuple(id.pattern == "fixed", element != "u32", width, id.integer("bytes"), pattern,
+                    id.integer("stride"), id.integer("distinct"), !is_plain(id));
+}
+
+}  // namespace
+
+std::vector<std::string> suites_of(const std::vector<Group>& groups) {
+  std::vector<std::string> suites;
+  std::set<std::string> seen;
+  for (const Group& group : groups) {
+    if (seen.insert(group.id.suite).second) suites.push_back(group.id.suite);
+  }
+  return suites;
+}
+
+Groups groups_of(const std::vector<Group>& groups, std::string_view suite) {
+  Groups chosen;
+  for (const Group& group : groups) {
+    if (group.id.suite == suite) chosen.push_back(&group);
+  }
+  if (metric_of(suite) == Metric::cycles) {
+    std::stable_sort(chosen.begin(), chosen.end(),
+                     [](auto* a, auto* b) { return reading_order(a->id) < reading_order(b->id); });
+  }
+  return chosen;
+}
+
+Groups where(const Groups& groups, const std::function<bool(const CaseId&)>& keep) {
+  Groups kept = groups;
+  std::erase_if(kept, [&](const Group* group) { return !keep(group->id); });
+  return kept;
+}
+
+Groups thinned(const Groups& groups, std::size_t count) {
+  if (groups.size() <= count) return groups;
+  Groups kept;
+  for (std::size_t i = 0; i < count; ++i) {
+    kept.push_back(groups[i * (groups.size() - 1) / (count - 1)]);
+  }
+  return kept;
+}
+
+std::vector<const CaseId*> contenders_of(const Groups& groups) {
+  std::vector<const CaseId*> ids;
+  std::set<std::string> seen;
+  for (const Group* group : groups) {
+    for (const Member& member : group->members) {
+      if (seen.insert(member.result->id.contender()).second) ids.push_back(&member.result->id);
+    }
+  }
+  std::sort(ids.begin(), ids.end(), [](auto* a, auto* b) { return contender_precedes(*a, *b); });
+  return ids;
+}
+
+bool is_plain(const CaseId& id) {
+  return std::all_of(id.params.begin(), id.params.end(), [](const auto& param) {
+    const std::string& key = param.first;
+    return key == "element" || key == "bytes" || key == "distinct" || key == "stride";
+  });
+}
+
+Labels labels_of(const Groups& groups) {
+  std::map<std::string, std::size_t> uses;
+  for (const Group* group : groups) {
+    for (const std::string& phrase : phrases_of(group->id)) ++uses[phrase];
+  }
+  Labels labels;
+  for (const Group* group : groups) {
+    std::vector<std::string> common;
+    std::vector<std::string> own;
+    for (const std::string& phrase : phrases_of(group->id)) {
+      (groups.size() > 1 && uses[phrase] == groups.size() ? common : own).push_back(phrase);
+    }
+    labels.common = join(common, ", ");
+    labels.own.push_back(own.empty() ? "default" : join(own, ", "));
+  }
+  return labels;
+}
+
+}  // namespace readpath

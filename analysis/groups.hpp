@@ -1,0 +1,38 @@
+// Choosing and ordering the groups that a table or a chart shows.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <readpath/analysis/ranking.hpp>
+
+namespace readpath {
+
+using Groups = std::vector<const Group*>;
+
+/// The suites of a run, in the order of their first cases.
+std::vector<std::string> suites_of(const std::vector<Group>& groups);
+
+/// Suites read and latency come by element, size and pattern; others keep the run's order.
+Groups groups_of(const std::vector<Group>& groups, std::string_view suite);
+
+Groups where(const Groups& groups, const std::function<bool(const CaseId&)>& keep);
+
+/// At most `count` (2 or more) of them, evenly spread, the first and the last included.
+Groups thinned(const Groups& groups, std::size_t count);
+
+/// One case for each contender that appears, in the order of the paths.
+std::vector<const CaseId*> contenders_of(const Groups& groups);
+
+/// Whether a read or latency case leaves all else (block, skew, streaming, cache) at its default.
+bool is_plain(const CaseId& id);
+
+/// The phrases that all groups share, and for each group those that tell it from the others.
+struct Labels {
+  std::string common;
+  std::vector<std::string> own;
+};
+Labels labels_of(const Groups& groups);
+
+}  // namespace readpath

@@ -1,0 +1,119 @@
+// What the terminal and the report show, with every verdict already made. All text here is plain:
+// whatever renders it escapes it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <readpath/model/statistics.hpp>
+
+namespace readpath {
+
+/// How a cell stands out: the fastest, tied for fastest, or bad news.
+enum class Mark { none, best, tied, alert };
+
+struct Cell {
+  std::string text;
+  Mark mark = Mark::none;
+  bool doubtful = false;  // its figure or its mark rests on a flagged case
+};
+
+struct Column {
+  std::string title;
+  bool numeric = false;  // aligned to the right
+};
+
+struct Table {
+  std::string caption;
+  std::vector<Column> columns;
+  std::vector<std::vector<Cell>> rows;  // each with one cell a column
+  bool folded = false;                  // in the report, closed until the reader opens it
+};
+
+struct Point {
+  double x = 0;
+  Estimate y;
+  bool doubtful = false;
+};
+
+struct Series {
+  std::string label;
+  std::string path;  // gives the colour and the marker
+  std::vector<Point> points;
+  int variant = 0;  // gives the dashes, where one path has several series
+};
+
+struct Tick {
+  double at = 0;
+  std::string label;
+};
+
+struct Axis {
+  std::string label;
+  bool log = true;
+  std::vector<Tick> ticks;  // empty: chosen when drawn
+};
+
+/// A vertical line across a panel, such as the edge of a cache.
+struct Edge {
+  double at = 0;
+  std::string label;
+  std::string path;
+};
+
+/// `lines` joins each series' points; `dots` leaves them apart; `parity` adds the line y = x.
+enum class Plot { lines, dots, parity };
+
+struct Panel {
+  std::string title;
+  Axis x;
+  Axis y;
+  std::vector<Series> series;
+  std::vector<Edge> edges;
+  Plot plot = Plot::lines;
+};
+
+/// One cell of the map of best paths.
+struct Tile {
+  std::vector<std::string> paths;  // the winners; none where nothing was ranked
+  std::string note;
+  bool doubtful = false;
+};
+
+struct TileMap {
+  std::string column_label;
+  std::vector<std::string> columns;
+  std::vector<std::string> rows;
+  std::vector<std::vector<Tile>> tiles;  // by row
+};
+
+struct Chart {
+  std::string name;  // of its SVG file; other pages link to it, so it never changes
+  std::string caption;
+  std::vector<Panel> panels;
+  int columns = 2;
+  std::optional<TileMap> map;  // drawn instead of panels
+};
+
+struct Section {
+  std::string id;  // its anchor in the page
+  std::string title;
+  std::vector<std::string> sentences;
+  std::vector<Table> tables;
+  std::vector<Chart> charts;
+
+  bool empty() const { return sentences.empty() && tables.empty() && charts.empty(); }
+};
+
+/// What follows a cell's text: `*` for the fastest, `=` for a tie, `?` for doubt.
+std::string suffix_of(const Cell& cell);
+
+/// Explains the suffixes that these sections use; empty if they use none.
+std::string legend_of(const std::vector<Section>& sections);
+
+/// For a terminal: aligned, safe to print, and ending in a newline. Charts are left out.
+std::string terminal_text(const Table& table);
+std::string terminal_text(const Section& section);
+
+}  // namespace readpath

@@ -1,0 +1,124 @@
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+#include <unordered_map>
+
+#include <readpath/analysis/ranking.hpp>
+#include <readpath/model/vocabulary.hpp>
+
+namespace readpath {
+namespace {
+
+CaseId group_id(const CaseId& id) {
+  CaseId group{id.suite, "*", id.pattern, id.params};
+  std::erase_if(group.params, [](const auto& param) { return param.first == kViaKey; });
+  return group;
+}
+
+void rank_members(Group& group) {
+  std::vector<Member*> ranked;
+  std::vector<Estimate> figures;
+  for (Member& member : group.members) {
+    if (!figure_of(*member.result) || has_flag(*member.result, flag::kProfiled)) continue;
+    ranked.push_back(&member);
+    figures.push_back(member.figure);
+  }
+  const std::vector<int> ranks = rank_estimates(figures);
+  group.firm = !ranked.empty();
+  for (std::size_t i = 0; i < ranked.size(); ++i) {
+    ranked[i]->rank = ranks[i];
+    group.firm = group.firm && is_firm(*ranked[i]->result);
+  }
+  std::stable_sort(group.members.begin(), group.members.end(), [](const auto& a, const auto& b) {
+    return a.rank != 0 && (b.rank == 0 || a.figure.median < b.figure.median);
+  });
+}
+
+}  // namespace
+
+bool ties(const Estimate& first, const Estimate& second) {
+  const bool overlap = first.low <= second.high && second.low <= first.high;
+  const auto [faster, slower] = std::minmax(first.median, second.median);
+  return overlap || slower < faster * (1 + kTieMargin);
+}
+
+std::vector<int> rank_estimates(const std::vector<Estimate>& estimates) {
+  std::vector<std::size_t> order(estimates.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return estimates[a].median < estimates[b].median;
+  });
+  std::vector<int> ranks(estimates.size());
+  const Estimate* leader = nullptr;
+  int rank = 0;
+  for (const std::size_t i : order) {
+    if (leader == nullptr || !ties(*leader, estimates[i])) {
+      leader = &estimates[i];
+      ++rank;
+    }
+    ranks[i] = rank;
+  }
+  return ranks;
+}
+
+Metric metric_of(std::string_view suite) {
+  return suite == "read" || suite == "latency" ? Metric::cycles : Metric::time;
+}
+
+std::string name_of(Metric metric) { return metric == Metric::cycles ? "cycles" : "time_ns"; }
+
+std::optional<Estimate> figure_of(const CaseResult& result) {
+  if (result.status != Status::ok) return std::nullopt;
+  return metric_of(result.id.suite) == Metric::cycles ? result.cycles : result.time_ns;
+}
+
+bool has_flag(const CaseResult& result, std::string_view name) {
+  return std::find(result.flags.begin(), result.flags.end(), name) != result.flags.end();
+}
+
+bool is_firm(const CaseResult& result) {
+  return figure_of(result) && result.verified && result.flags.empty();
+}
+
+const Member* Group::find(std::string_view contender) const {
+  for (const Member& member : members) {
+    if (member.result->id.contender() == contender) return &member;
+  }
+  return nullptr;
+}
+
+std::vector<std::string> Group::winners() const {
+  std::vector<const CaseId*> ids;
+  for (const Member& member : members) {
+    if (member.rank == 1) ids.push_back(&member.result->id);
+  }
+  std::sort(ids.begin(), ids.end(), [](auto* a, auto* b) { return contender_precedes(*a, *b); });
+  std::vector<std::string> names;
+  names.reserve(ids.size());
+  for (const CaseId* winner : ids) names.push_back(winner->contender());
+  return names;
+}
+
+bool Group::contested() const { return members.size() > 1 && members[1].rank != 0; }
+
+std::vector<Group> group_cases(const Run& run) {
+  std::vector<Group> groups;
+  std::unordered_map<std::string, std::size_t> positions;
+  for (const CaseResult& result : run.cases) {
+    const auto [position, is_new] = positions.emplace(result.id.group_name(), groups.size());
+    if (is_new) groups.push_back({group_id(result.id)});
+    groups[position->second].members.push_back({&result, figure_of(result).value_or(Estimate{})});
+  }
+  for (Group& group : groups) rank_members(group);
+  return groups;
+}
+
+bool contender_precedes(const CaseId& first, const CaseId& second) {
+  const auto key = [](const CaseId& id) {
+    const std::optional<Path> path = find_path(id.path);
+    return std::tuple(path ? static_cast<std::size_t>(*path) : kPathNames.size(), id.contender());
+  };
+  return key(first) < key(second);
+}
+
+}  // namespace readpath

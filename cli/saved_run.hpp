@@ -1,0 +1,27 @@
+// The result file that a command speaks of.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include <readpath/model/result.hpp>
+
+namespace readpath::cli {
+
+/// Where `run` saves without --out, relative to the working folder.
+inline constexpr const char* kRunsFolder = "runs";
+
+struct SavedRun {
+  Run run;
+  std::filesystem::path file;
+  bool recorded = false;  // it ships with readpath, and says nothing of this machine
+
+  /// "runs/a.json, measured 2026-01-31", or that it is a recorded run and not of this machine.
+  std::string origin() const;
+};
+
+/// Loads `file`. Without one: the newest run in ./runs, else the recorded one. Throws InputError.
+SavedRun open_run(const std::optional<std::string>& file);
+
+}  // namespace readpath::cli

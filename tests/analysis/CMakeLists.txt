@@ -1,0 +1,1 @@
+readpath_test_program(analysis_tests LABEL cpu LIBRARIES readpath_analysis)
