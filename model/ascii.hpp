@@ -37,4 +37,9 @@ std::string with_commas(Integer number) {
   return text;
 }
 
+/// "1 index", "2,048 indices".
+inline std::string counted(std::size_t count, std::string_view one, std::string_view many) {
+  return with_commas(count).append(" ").append(count == 1 ? one : many);
+}
+
 }  // namespace readpath

@@ -12,14 +12,24 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+Json exact(double value) {
+  const bool whole = std::abs(value) < 0x1p63 && value == std::floor(value);
+  return whole ? Json(std::llround(value)) : Json(value);
+}
+
 // Counts stay exact. Seven digits are far finer than any timing, and keep the file small.
 Json figure(double value) {
   if (!std::isfinite(value)) return nullptr;
-  if (std::abs(value) >= 0x1p53) return value;
-  if (std::abs(value) >= 1e6 || value == std::floor(value)) return std::llround(value);
+  if (std::abs(value) >= 1e6) return exact(std::round(value));
   const std::string digits = fmt::format("{:.7g}", value);
   std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  return value;
+  return exact(value);
+}
+
+Json param(const ParamValue& value) {
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) return *whole;
+  const auto* real = std::get_if<double>(&value);
+  return real != nullptr && std::isfinite(*real) ? exact(*real) : Json(to_text(value));
 }
 
 Json amount(const std::optional<double>& value) {
@@ -48,9 +58,7 @@ Json case_json(const CaseResult& result) {
                  {"pattern", result.id.pattern},
                  {"params", Json::object()},
                  {"status", kStatusTexts[static_cast<std::size_t>(result.status)]}};
-  for (const auto& [key, value] : result.id.params) {
-    object["params"][key] = std::visit([](const auto& held) { return Json(held); }, value);
-  }
+  for (const auto& [key, value] : result.id.params) object["params"][key] = param(value);
   if (result.status != Status::ok || !result.reason.empty()) object["reason"] = result.reason;
   object["verified"] = result.verified;
   object["flags"] = result.flags;

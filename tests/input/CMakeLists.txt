@@ -1,0 +1,1 @@
+readpath_test_program(input_tests LABEL cpu LIBRARIES readpath_model)
