@@ -3,6 +3,15 @@
 
 namespace readpath {
 
+void Section::add(Table table) {
+  if (!table.rows.empty()) tables.push_back(std::move(table));
+}
+
+void Section::add(Chart chart) {
+  std::erase_if(chart.panels, [](const Panel& panel) { return panel.series.empty(); });
+  if (chart.map || !chart.panels.empty()) charts.push_back(std::move(chart));
+}
+
 std::string suffix_of(const Cell& cell) {
   const std::string mark = cell.mark == Mark::best ? "*" : cell.mark == Mark::tied ? "=" : "";
   return cell.doubtful ? mark + "?" : mark;

@@ -57,25 +57,38 @@ std::string behind(const Member& member, const Member& winner) {
 }  // namespace
 
 Table figure_table(const Groups& groups) {
+  if (groups.empty()) return {};
   const std::string& suite = groups.front()->id.suite;
-  const bool any_fixed = !where(groups, [](auto& id) { return id.pattern == "fixed"; }).empty();
-  const char* note = suite == "read" && any_fixed ? "; fixed: per FMA" : "";
-  return contender_table(groups, suite + ": " + meaning_of(suite) + note, figure_cell);
+  const bool per_fma = suite == "read" && groups.front()->id.pattern == "fixed";
+  const std::string meaning = per_fma ? "cycles per FMA, per SM" : meaning_of(suite);
+  return contender_table(groups, suite + ": " + meaning, figure_cell);
 }
 
-std::optional<Table> passes_table(const Groups& groups) {
+std::vector<Table> figure_tables(const Groups& groups) {
+  std::vector<Table> tables;
+  for (const bool per_fma : {false, true}) {
+    const Groups part = where(groups, [per_fma](const CaseId& id) {
+      return per_fma == (id.suite == "read" && id.pattern == "fixed");
+    });
+    if (!part.empty()) tables.push_back(figure_table(part));
+  }
+  return tables;
+}
+
+Table passes_table(const Groups& groups) {
   Groups measured = groups;
   std::erase_if(measured, [](const Group* group) {
     return std::none_of(group->members.begin(), group->members.end(), [](const Member& member) {
       return member.result->status == Status::ok && member.result->passes.measured;
     });
   });
-  if (measured.empty()) return std::nullopt;
+  if (measured.empty()) return {};
   return contender_table(
       measured, measured.front()->id.suite + ": measured passes per warp-wide read", passes_cell);
 }
 
 Table winner_table(const Groups& groups) {
+  if (groups.empty()) return {};
   const std::string& suite = groups.front()->id.suite;
   const Labels labels = labels_of(groups);
   Table table{captioned(suite + ": " + meaning_of(suite), labels),

@@ -1,7 +1,5 @@
-// Tables with a row for each group. The groups are of one suite, and there is at least one.
+// Tables with a row for each group. The groups are of one suite.
 #pragma once
-
-#include <optional>
 
 #include <readpath/analysis/document.hpp>
 
@@ -11,9 +9,11 @@ namespace readpath {
 
 /// Each contender's figure, winners and ties marked.
 Table figure_table(const Groups& groups);
+/// The same, with fixed-index reads in a table of their own, as their unit differs.
+std::vector<Table> figure_tables(const Groups& groups);
 
-/// Each contender's measured passes; nothing if there are none.
-std::optional<Table> passes_table(const Groups& groups);
+/// Each contender's measured passes; without rows if there are none.
+Table passes_table(const Groups& groups);
 
 /// Only the winners, and how far behind the slowest is.
 Table winner_table(const Groups& groups);

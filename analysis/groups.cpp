@@ -11,6 +11,23 @@
 namespace readpath {
 namespace {
 
+constexpr std::size_t kReadRows = 20;
+constexpr std::size_t kOtherRows = 6;
+
+// Every pattern on a small table, then the two extreme patterns as the table grows.
+bool is_headline_read(const CaseId& id) {
+  const std::int64_t bytes = id.integer("bytes");
+  if (id.pattern == "fixed") return bytes <= 48 || bytes == 1024;
+  if (id.text("element") != "u32" || !is_plain(id)) return false;
+  if (id.pattern == "divergent") {
+    const std::int64_t distinct = id.integer("distinct");
+    return (bytes == 1024 && id.integer("stride") == 1 && (distinct == 2 || distinct == 8)) ||
+           (bytes == 16384 && distinct == 32);
+  }
+  const bool extreme = id.pattern == "uniform" || id.pattern == "random";
+  return bytes == 1024 || (extreme && (bytes == 64 || bytes == 16 << 10 || bytes == 1 << 20));
+}
+
 auto reading_order(const CaseId& id) {
   const std::string element = id.text("element");
   const auto* width = std::find_if(kAllElements.begin(), kAllElements.end(),
@@ -56,6 +73,12 @@ Groups thinned(const Groups& groups, std::size_t count) {
     kept.push_back(groups[i * (groups.size() - 1) / (count - 1)]);
   }
   return kept;
+}
+
+Groups headline_groups(const Groups& groups) {
+  if (groups.front()->id.suite != "read") return thinned(groups, kOtherRows);
+  const Groups headlines = where(groups, is_headline_read);
+  return thinned(headlines.size() < kOtherRows ? groups : headlines, kReadRows);
 }
 
 std::vector<const CaseId*> contenders_of(const Groups& groups) {

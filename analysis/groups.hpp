@@ -22,6 +22,9 @@ Groups where(const Groups& groups, const std::function<bool(const CaseId&)>& kee
 /// At most `count` (2 or more) of them, evenly spread, the first and the last included.
 Groups thinned(const Groups& groups, std::size_t count);
 
+/// The few that stand for a whole suite; `groups` is not empty.
+Groups headline_groups(const Groups& groups);
+
 /// One case for each contender that appears, in the order of the paths.
 std::vector<const CaseId*> contenders_of(const Groups& groups);
 

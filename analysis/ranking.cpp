@@ -42,6 +42,10 @@ bool ties(const Estimate& first, const Estimate& second) {
   return overlap || slower < faster * (1 + kTieMargin);
 }
 
+bool is_faster(const Estimate& first, const Estimate& second) {
+  return first.median < second.median && !ties(first, second);
+}
+
 std::vector<int> rank_estimates(const std::vector<Estimate>& estimates) {
   std::vector<std::size_t> order(estimates.size());
   std::iota(order.begin(), order.end(), 0);

@@ -3,6 +3,7 @@
 #include <readpath/analysis/summary.hpp>
 #include <readpath/analysis/wording.hpp>
 
+#include "findings.hpp"
 #include "group_tables.hpp"
 #include "run_notes.hpp"
 
@@ -10,39 +11,32 @@ namespace readpath {
 namespace {
 
 constexpr std::size_t kSmallRunGroups = 40;
-constexpr std::size_t kReadRows = 20;
-constexpr std::size_t kOtherRows = 6;
 constexpr std::size_t kListedCases = 10;
 
-// Every pattern on a small table, then the two extreme patterns as the table grows.
-bool is_headline_read(const CaseId& id) {
-  const std::int64_t bytes = id.integer("bytes");
-  if (id.pattern == "fixed") return bytes <= 48 || bytes == 1024;
-  if (id.text("element") != "u32" || !is_plain(id)) return false;
-  if (id.pattern == "divergent") {
-    const std::int64_t distinct = id.integer("distinct");
-    return (bytes == 1024 && id.integer("stride") == 1 && (distinct == 2 || distinct == 8)) ||
-           (bytes == 16384 && distinct == 32);
+Section findings_of(const std::vector<Group>& groups, const std::string& suite, bool whole) {
+  Section findings;
+  if (suite == "read") findings.add(passes_error_table(find_passes_errors(groups)));
+  if (suite == "latency") findings.add(cache_table(find_caches(groups)));
+  if (suite == "argument") findings.sentences = local_copy_sentences(find_local_copies(groups));
+  if (suite == "reuse") {
+    const std::vector<BreakEven> break_evens = find_break_evens(groups);
+    findings.add(whole ? break_even_details(break_evens) : break_even_table(break_evens));
   }
-  const bool extreme = id.pattern == "uniform" || id.pattern == "random";
-  return bytes == 1024 || (extreme && (bytes == 64 || bytes == 16 << 10 || bytes == 1 << 20));
+  return findings;
 }
 
-Groups headline_groups(const Groups& groups) {
-  if (groups.front()->id.suite != "read") return thinned(groups, kOtherRows);
-  const Groups headlines = where(groups, is_headline_read);
-  return thinned(headlines.size() < kOtherRows ? groups : headlines, kReadRows);
-}
+Section suite_section(const std::vector<Group>& groups, const std::string& suite, bool whole) {
+  Section findings = findings_of(groups, suite, whole);
+  // A long sweep is told by what it shows.
+  if (!whole && suite != "read" && !findings.tables.empty()) return findings;
 
-Section suite_section(const Groups& groups, bool whole) {
-  const std::string& suite = groups.front()->id.suite;
-  const Groups shown = whole ? groups : headline_groups(groups);
-  Section section{suite};
+  const Groups all = groups_of(groups, suite);
+  const Groups shown = whole ? all : headline_groups(all);
+  Section section{.sentences = findings.sentences};
   const bool in_full = whole || metric_of(suite) == Metric::cycles;
-  section.tables.push_back(in_full ? figure_table(shown) : winner_table(shown));
-  if (whole || suite == "read") {
-    if (auto passes = passes_table(shown)) section.tables.push_back(std::move(*passes));
-  }
+  section.tables = in_full ? figure_tables(shown) : std::vector{winner_table(shown)};
+  if (whole || suite == "read") section.add(passes_table(shown));
+  for (const Table& table : findings.tables) section.add(table);
   return section;
 }
 
@@ -55,7 +49,7 @@ std::string summary_text(const Run& run, Detail detail) {
   std::vector<Section> sections = {{"machine", describe_machine(run.context), caveats_of(run)}};
   sections[0].sentences.insert(sections[0].sentences.begin(), tally_of(run));
   for (const std::string& suite : suites_of(groups)) {
-    sections.push_back(suite_section(groups_of(groups, suite), whole));
+    sections.push_back(suite_section(groups, suite, whole));
   }
 
   Section key{"key"};

@@ -1,6 +1,7 @@
 #include <readpath/analysis/ranking.hpp>
 #include <readpath/analysis/summary.hpp>
 
+#include "findings.hpp"
 #include "json.hpp"
 
 namespace readpath {
@@ -26,6 +27,37 @@ Json case_json(const Group& group, const Member& member) {
             {"measured", or_null(result.passes.measured)}}}};
 }
 
+Json caches_json(const PathCaches& caches) {
+  Json levels = Json::array();
+  for (const CacheLevel& level : caches.levels) {
+    levels.push_back({{"cycles", level.cycles},
+                      {"from_bytes", level.from_bytes},
+                      {"to_bytes", level.to_bytes},
+                      {"next_bytes", or_null(level.next_bytes)}});
+  }
+  return {{"path", caches.path}, {"levels", levels}, {"cold_cycles", or_null(caches.cold_cycles)}};
+}
+
+Json break_even_json(const BreakEven& point) {
+  const auto crossover_json = [](const Crossover& crossover) {
+    return Json{{"reads", or_null(crossover.from)}, {"firm", crossover.firm}};
+  };
+  Json against = {{"all", crossover_json(point.against_all)}};
+  for (const auto& [rival, crossover] : point.against) against[rival] = crossover_json(crossover);
+  return {{"sweep", point.sweep.name()}, {"stager", point.stager}, {"against", against}};
+}
+
+Json local_copy_json(const LocalCopy& copy) {
+  return {{"name", copy.id.name()},
+          {"local_bytes", copy.local_bytes},
+          {"slowdown", or_null(copy.slowdown)}};
+}
+
+Json passes_error_json(const PassesError& error) {
+  return {{"kind", error.kind},     {"path", error.path},   {"cases", error.cases},
+          {"median", error.median}, {"worst", error.worst}, {"worst_case", error.worst_case}};
+}
+
 }  // namespace
 
 std::string summary_json(const Run& run, const std::string& file, bool recorded) {
@@ -42,6 +74,10 @@ std::string summary_json(const Run& run, const std::string& file, bool recorded)
   Json json = machine_json(run.context);
   json["file"] = file;
   json["recorded"] = recorded;
+  json["caches"] = array_of(find_caches(ranked), caches_json);
+  json["break_even"] = array_of(find_break_evens(ranked), break_even_json);
+  json["local_copies"] = array_of(find_local_copies(ranked), local_copy_json);
+  json["passes_error"] = array_of(find_passes_errors(ranked), passes_error_json);
   json["groups"] = std::move(groups);
   json["cases"] = std::move(cases);
   return dumped(json);

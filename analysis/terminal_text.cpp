@@ -22,7 +22,7 @@ std::vector<std::string> padded_column(const Table& table, std::size_t column) {
   for (const auto& row : table.rows) hang = std::max(hang, suffix_of(row.at(column)).size());
 
   std::vector<std::string> lines = {printable(table.columns[column].title)};
-  if (numeric) lines[0].append(hang, ' ');
+
   for (const auto& row : table.rows) {
     std::string suffix = suffix_of(row[column]);
     if (numeric) suffix.resize(hang, ' ');
@@ -30,6 +30,7 @@ std::vector<std::string> padded_column(const Table& table, std::size_t column) {
   }
   std::size_t width = 0;
   for (const std::string& line : lines) width = std::max(width, width_of(line));
+  if (numeric && width_of(lines[0]) + hang <= width) lines[0].append(hang, ' ');
   width = std::min(width, kTableWidth);  // one huge cell must not widen every row
   for (std::string& line : lines) {
     line.insert(numeric ? 0 : line.size(), width - std::min(width, width_of(line)), ' ');

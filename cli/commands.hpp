@@ -6,5 +6,6 @@
 namespace readpath::cli {
 
 Command show_command();
+Command compare_command();
 
 }  // namespace readpath::cli

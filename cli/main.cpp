@@ -2,5 +2,5 @@
 
 int main(int argc, char** argv) {
   using namespace readpath::cli;
-  return dispatch(argc, argv, {show_command()});
+  return dispatch(argc, argv, {show_command(), compare_command()});
 }

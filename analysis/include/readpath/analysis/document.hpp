@@ -62,8 +62,9 @@ struct Edge {
   std::string path;
 };
 
-/// `lines` joins each series' points; `dots` leaves them apart; `parity` adds the line y = x.
-enum class Plot { lines, dots, parity };
+/// `lines` joins each series' points; `dots` leaves them apart; `parity` adds the line y = x to
+/// dots; `bars` gives each series, of one point, a bar as long as its y.
+enum class Plot { lines, dots, parity, bars };
 
 struct Panel {
   std::string title;
@@ -102,6 +103,10 @@ struct Section {
   std::vector<std::string> sentences;
   std::vector<Table> tables;
   std::vector<Chart> charts;
+
+  /// Leaves out a table without rows, and a chart with nothing to draw.
+  void add(Table table);
+  void add(Chart chart);
 
   bool empty() const { return sentences.empty() && tables.empty() && charts.empty(); }
 };

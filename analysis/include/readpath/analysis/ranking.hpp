@@ -15,6 +15,9 @@ inline constexpr double kTieMargin = 0.02;
 /// Whether the intervals overlap, or the medians differ by under kTieMargin.
 bool ties(const Estimate& first, const Estimate& second);
 
+/// Whether `first` is ahead by more than a tie.
+bool is_faster(const Estimate& first, const Estimate& second);
+
 /// The rank of each estimate, smallest first: 1, 1, 2, 3... An estimate shares a rank when it ties
 /// with the fastest of that rank. A plain number x is the estimate {x, x, x}.
 std::vector<int> rank_estimates(const std::vector<Estimate>& estimates);

@@ -1,0 +1,135 @@
+#include "findings.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include <readpath/analysis/wording.hpp>
+
+namespace readpath {
+namespace {
+
+// Builds a table cell by cell; rows and columns come in the order in which they are first named.
+Cell& cell_at(Table& table, const std::string& row_label, const std::string& title) {
+  const auto column = static_cast<std::size_t>(
+      std::find_if(table.columns.begin() + 1, table.columns.end(),
+                   [&](const Column& known) { return known.title == title; }) -
+      table.columns.begin());
+  if (column == table.columns.size()) table.columns.push_back({title, true});
+  auto row = std::find_if(table.rows.begin(), table.rows.end(),
+                          [&](const auto& known) { return known[0].text == row_label; });
+  if (row == table.rows.end()) row = table.rows.insert(row, {{row_label}});
+  for (auto& cells : table.rows) cells.resize(table.columns.size());
+  return (*row)[column];
+}
+
+std::string rough_size(std::int64_t bytes) { return format_rough_size(static_cast<double>(bytes)); }
+
+std::string staging_name(const std::string& stager) {
+  if (stager == "shared") return "shared, by the block";
+  return stager == "shared via one_thread" ? "shared, by one thread" : stager;
+}
+
+Cell crossover_cell(const Crossover& crossover) {
+  return {crossover.from ? fmt::format("{}", *crossover.from)
+                         : fmt::format("not by {}", crossover.last),
+          Mark::none, !crossover.firm};
+}
+
+}  // namespace
+
+Table cache_table(const std::vector<PathCaches>& caches) {
+  Table table{"caches: cycles per dependent read at each plateau, and the largest table that fits",
+              {{""}}};
+  for (const PathCaches& path : caches) {
+    int number = 0;
+    const auto add = [&](const std::string& text) {
+      cell_at(table, path.path, fmt::format("level {}", ++number)).text = text;
+    };
+    for (const CacheLevel& level : path.levels) {
+      add(fmt::format("{} to {}{}", format_figure(level.cycles), rough_size(level.to_bytes),
+                      level.next_bytes ? "" : "+"));
+    }
+    if (path.levels.back().next_bytes) {
+      add(fmt::format("{} at {}", format_figure(path.largest.cycles),
+                      rough_size(path.largest.bytes)));
+    }
+  }
+  for (const PathCaches& path : caches) {
+    if (path.cold_cycles) cell_at(table, path.path, "cold").text = format_figure(*path.cold_cycles);
+  }
+  if (std::any_of(caches.begin(), caches.end(),
+                  [](const PathCaches& path) { return !path.levels.back().next_bytes; })) {
+    table.caption += " (+: sweep ends)";
+  }
+  return table;
+}
+
+Table break_even_table(const std::vector<BreakEven>& break_evens) {
+  Table table{"break-even: reads per thread from which staging beats every path read in place",
+              {{""}}};
+  for (const BreakEven& point : break_evens) {
+    cell_at(table, join(phrases_of(point.sweep), ", "), staging_name(point.stager)) =
+        crossover_cell(point.against_all);
+  }
+  return table;
+}
+
+Table break_even_details(const std::vector<BreakEven>& break_evens) {
+  Table table{"break-even: reads per thread from which staging beats each path", {{""}}};
+  for (const BreakEven& point : break_evens) {
+    const std::string row = join(phrases_of(point.sweep), ", ") + ": " + staging_name(point.stager);
+    for (const auto& [rival, crossover] : point.against) {
+      cell_at(table, row, rival) = crossover_cell(crossover);
+    }
+  }
+  return table;
+}
+
+std::vector<std::string> local_copy_sentences(const std::vector<LocalCopy>& copies) {
+  std::map<std::string, std::vector<std::string>> costs;
+  for (const LocalCopy& copy : copies) {
+    std::string cost = rough_size(copy.local_bytes) + " a thread";
+    if (copy.slowdown) {
+      cost += fmt::format(" ({} the time of {})", format_ratio(*copy.slowdown), copy.baseline);
+    }
+    costs[copy.id.contender()].push_back(cost);
+  }
+  std::vector<std::string> sentences;
+  sentences.reserve(costs.size());
+  for (const auto& [contender, sizes] : costs) {
+    sentences.push_back(fmt::format("{} copies the whole argument to local memory: {}.", contender,
+                                    join(sizes, ", ")));
+  }
+  return sentences;
+}
+
+Table passes_error_table(const std::vector<PassesError>& errors) {
+  Table table{"passes: the worst error of the predicted against the measured", {{""}}};
+  for (const PassesError& error : errors) {
+    cell_at(table, error.kind, error.path).text = format_percent(error.worst);
+  }
+  return table;
+}
+
+Table passes_error_details(const std::vector<PassesError>& errors) {
+  Table table{"passes: the errors in detail",
+              {{"indices, elements"},
+               {"path"},
+               {"cases", true},
+               {"median", true},
+               {"worst", true},
+               {"worst case"}}};
+  for (const PassesError& error : errors) {
+    table.rows.push_back({{error.kind},
+                          {error.path},
+                          {std::to_string(error.cases)},
+                          {format_percent(error.median)},
+                          {format_percent(error.worst)},
+                          {error.worst_case}});
+  }
+  return table;
+}
+
+}  // namespace readpath

@@ -1,0 +1,30 @@
+// What the sweeps show, as tables and sentences. A table has no rows if the run lacks its cases.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <readpath/analysis/caches.hpp>
+#include <readpath/analysis/document.hpp>
+
+#include "break_even.hpp"
+#include "local_copies.hpp"
+#include "passes_error.hpp"
+
+namespace readpath {
+
+Table cache_table(const std::vector<PathCaches>& caches);
+
+/// Each way of staging against the fastest path that is read in place.
+Table break_even_table(const std::vector<BreakEven>& break_evens);
+/// Each way of staging against each such path.
+Table break_even_details(const std::vector<BreakEven>& break_evens);
+
+/// One for each way of passing the argument that makes a copy.
+std::vector<std::string> local_copy_sentences(const std::vector<LocalCopy>& copies);
+
+/// The worst error, by kind of case and path.
+Table passes_error_table(const std::vector<PassesError>& errors);
+Table passes_error_details(const std::vector<PassesError>& errors);
+
+}  // namespace readpath

@@ -1,0 +1,52 @@
+#include "passes_error.hpp"
+
+#include <cmath>
+
+#include "groups.hpp"
+
+namespace readpath {
+namespace {
+
+std::string kind_of(const CaseId& id) {
+  if (id.integer("stream_bits") != 0) return "beside streaming";
+  const bool regular =
+      id.pattern == "sequential" || id.pattern == "uniform" || id.pattern == "divergent";
+  const bool wide = id.text("element") == "u64" || id.text("element") == "f32x4";
+  return std::string(regular ? "regular" : "irregular") + (wide ? ", 8 and 16 B" : ", up to 4 B");
+}
+
+PassesError error_over(const Groups& groups, const std::string& kind, const std::string& path) {
+  PassesError summary{kind, path};
+  std::vector<double> errors;
+  for (const Group* group : groups) {
+    const Member* member = group->find(path);
+    if (member == nullptr || member->result->status != Status::ok) continue;
+    const Passes& passes = member->result->passes;
+    if (!passes.predicted || !passes.measured || *passes.measured <= 0) continue;
+    errors.push_back(std::abs(*passes.predicted / *passes.measured - 1));
+    if (errors.back() < summary.worst) continue;
+    summary.worst = errors.back();
+    summary.worst_case = member->result->id.name();
+  }
+  summary.cases = errors.size();
+  if (!errors.empty()) summary.median = median_of(errors);
+  return summary;
+}
+
+}  // namespace
+
+std::vector<PassesError> find_passes_errors(const std::vector<Group>& groups) {
+  const Groups reads = groups_of(groups, "read");
+  std::vector<PassesError> errors;
+  for (const char* kind : {"regular, up to 4 B", "irregular, up to 4 B", "regular, 8 and 16 B",
+                           "irregular, 8 and 16 B", "beside streaming"}) {
+    const Groups of_kind = where(reads, [&](const CaseId& id) { return kind_of(id) == kind; });
+    for (const CaseId* id : contenders_of(of_kind)) {
+      PassesError error = error_over(of_kind, kind, id->contender());
+      if (error.cases > 0) errors.push_back(std::move(error));
+    }
+  }
+  return errors;
+}
+
+}  // namespace readpath

@@ -1,0 +1,54 @@
+#include "sweeps.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace readpath {
+
+std::vector<Sweep> sweeps_along(const Groups& groups, const std::string& key) {
+  std::vector<Sweep> sweeps;
+  std::map<std::string, std::size_t> positions;
+  for (const Group* group : groups) {
+    if (group->id.number(key) <= 0) continue;
+    CaseId rest = group->id;
+    std::erase_if(rest.params, [&](const auto& param) { return param.first == key; });
+    const auto [position, is_new] = positions.emplace(rest.name(), sweeps.size());
+    if (is_new) sweeps.push_back({rest, key});
+    sweeps[position->second].groups.push_back(group);
+  }
+  for (Sweep& sweep : sweeps) {
+    std::stable_sort(sweep.groups.begin(), sweep.groups.end(),
+                     [&](auto* a, auto* b) { return a->id.number(key) < b->id.number(key); });
+  }
+  return sweeps;
+}
+
+std::optional<Crossover> find_crossover(const Sweep& sweep, const std::string& contender,
+                                        const std::vector<std::string>& rivals) {
+  std::optional<Crossover> crossover;
+  for (std::size_t step = 0; step < sweep.groups.size(); ++step) {
+    const Member* own = sweep.groups[step]->find(contender);
+    if (own == nullptr || own->rank == 0) continue;
+    bool compared = false;
+    bool ahead = true;
+    bool firm = is_firm(*own->result);
+    for (const std::string& name : rivals) {
+      const Member* rival = sweep.groups[step]->find(name);
+      if (rival == nullptr || rival->rank == 0) continue;
+      compared = true;
+      ahead = ahead && is_faster(own->figure, rival->figure);
+      firm = firm && is_firm(*rival->result);
+    }
+    if (!compared) continue;
+
+    if (!crossover) crossover = Crossover{.first = sweep.at(step), .firm = true};
+    crossover->last = sweep.at(step);
+    // What came before the last step at which it was not ahead decides nothing.
+    crossover->firm = firm && (!ahead || crossover->firm);
+    if (!ahead) crossover->from.reset();
+    if (ahead && !crossover->from) crossover->from = sweep.at(step);
+  }
+  return crossover;
+}
+
+}  // namespace readpath

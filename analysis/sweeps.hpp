@@ -1,0 +1,35 @@
+// Groups that differ in one numeric key, such as the table's size.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "groups.hpp"
+
+namespace readpath {
+
+struct Sweep {
+  CaseId id;  // of its groups, without the key
+  std::string key;
+  Groups groups;  // by rising value of the key
+
+  double at(std::size_t step) const { return groups[step]->id.number(key); }
+};
+
+/// In the order of their first groups. Groups without a positive number for `key` are left out.
+std::vector<Sweep> sweeps_along(const Groups& groups, const std::string& key);
+
+struct Crossover {
+  std::optional<double> from;  // nothing if it is not ahead at the end of the sweep
+  double first = 0;            // the range over which the two were compared
+  double last = 0;
+  bool firm = false;  // no flagged case could move `from`
+};
+
+/// The value of the key from which `contender` stays faster than all `rivals`; a tie is not faster.
+/// Nothing if they were never ranked together.
+std::optional<Crossover> find_crossover(const Sweep& sweep, const std::string& contender,
+                                        const std::vector<std::string>& rivals);
+
+}  // namespace readpath
