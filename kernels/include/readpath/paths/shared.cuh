@@ -1,0 +1,42 @@
+#pragma once
+
+#include <readpath/paths/global_storage.cuh>
+#include <readpath/paths/view.cuh>
+
+namespace readpath {
+
+/// Dynamic shared memory, which the whole block fills in open().
+struct Shared : detail::PathBase<Path::shared> {
+  template <class T>
+  struct Reader {
+    const T* staged;
+
+    template <class Index>
+    __device__ const T* locate(Index index) const {
+      return staged + index;
+    }
+    __device__ const T& load(const T* element) const { return *element; }
+  };
+
+  template <class T>
+  struct Argument : detail::GlobalArgument<T> {
+    static constexpr Path path = id;
+
+    __device__ auto open() const {
+      uint4* staged = detail::dynamic_shared_chunks() + this->first_shared_chunk;
+      const auto* source = reinterpret_cast<const uint4*>(this->data);
+      const unsigned chunks = (this->entries * unsigned{sizeof(T)} + 15) / 16;
+#pragma unroll 1
+      for (unsigned i = detail::thread_in_block(); i < chunks; i += detail::threads_in_block()) {
+        staged[i] = __ldg(source + i);
+      }
+      __syncthreads();
+      return make_view<path>(Reader<T>{reinterpret_cast<const T*>(staged)});
+    }
+  };
+
+  template <class T>
+  using Storage = detail::GlobalStorage<T, Argument<T>>;
+};
+
+}  // namespace readpath

@@ -1,0 +1,60 @@
+// Load instructions know only a few widths, so any other element is read as several words.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include <readpath/path.hpp>
+
+namespace readpath::detail {
+
+template <std::size_t Bytes>
+using WordOfSize = std::conditional_t<
+    Bytes == 1, std::uint8_t,
+    std::conditional_t<Bytes == 2, std::uint16_t,
+                       std::conditional_t<Bytes == 4, std::uint32_t,
+                                          std::conditional_t<Bytes == 8, uint2, uint4>>>>;
+
+template <class T>
+using Word = WordOfSize<word_bytes(sizeof(T))>;
+
+template <class T>
+inline constexpr int kWords = sizeof(T) / sizeof(Word<T>);
+
+/// The T whose bytes `source` begins with. T need not have a default constructor.
+template <class T, class Source>
+__device__ T from_bytes(const Source& source) {
+  static_assert(sizeof(Source) >= sizeof(T));
+  union Unbuilt {
+    __device__ Unbuilt() {}
+    T value;
+  } element;
+  memcpy(static_cast<void*>(&element.value), &source, sizeof(T));
+  return element.value;
+}
+
+/// Builds an element from load_word(0), load_word(1)... The compiler drops loads that go unused.
+template <class T, class LoadWord>
+__device__ T assemble(LoadWord load_word) {
+  Word<T> words[kWords<T>];
+#pragma unroll
+  for (int i = 0; i < kWords<T>; ++i) words[i] = load_word(i);
+  return from_bytes<T>(words);
+}
+
+/// A table inside a constant bank. A location is an offset, as a pointer kept in a variable can
+/// decay to a generic one, and its loads would then bypass the constant cache.
+template <class T>
+struct BankReader {
+  const unsigned char* bytes;
+
+  template <class Index>
+  __device__ int locate(Index index) const {
+    return static_cast<int>(index) * static_cast<int>(sizeof(T));
+  }
+  __device__ const T& load(int offset) const { return *reinterpret_cast<const T*>(bytes + offset); }
+};
+
+}  // namespace readpath::detail
