@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <span>
+
+#include <readpath/model/passes.hpp>
+
+namespace readpath {
+namespace {
+
+using Lanes = std::span<const std::uint32_t>;
+
+constexpr std::size_t kBanks = 32;
+constexpr std::size_t kBankBytes = 4;
+
+// The different aligned pieces of the table that some lanes touch.
+class Units {
+ public:
+  Units(Element element, Lanes lanes, std::size_t unit_bytes) {
+    for (const std::uint32_t index : lanes) units_[count_++] = index * element.bytes / unit_bytes;
+    std::sort(units_.data(), units_.data() + count_);
+    count_ = std::unique(units_.data(), units_.data() + count_) - units_.data();
+  }
+  const std::size_t* begin() const { return units_.data(); }
+  const std::size_t* end() const { return units_.data() + count_; }
+  int size() const { return static_cast<int>(count_); }
+
+ private:
+  std::array<std::size_t, kWarpSize> units_{};
+  std::size_t count_ = 0;
+};
+
+// A pass takes one word from each bank, and any number of lanes can share that word.
+int deepest_bank(Element element, Lanes lanes) {
+  const std::size_t unit_bytes = std::max(kBankBytes, element.bytes);
+  std::array<int, kBanks> depth{};
+  for (const std::size_t unit : Units(element, lanes, unit_bytes)) {
+    ++depth[unit % (kBanks * kBankBytes / unit_bytes)];
+  }
+  return *std::max_element(depth.begin(), depth.end());
+}
+
+int passes_in_groups(Element element, const WarpIndices& indices, std::size_t lanes_per_group) {
+  int passes = 0;
+  for (std::size_t first = 0; first < indices.size(); first += lanes_per_group) {
+    passes += deepest_bank(element, Lanes(indices).subspan(first, lanes_per_group));
+  }
+  return passes;
+}
+
+bool lanes_pair_up(const WarpIndices& indices) {
+  const auto agree_with = [&indices](std::size_t neighbour) {
+    for (std::size_t lane = 0; lane < indices.size(); ++lane) {
+      if (indices[lane] != indices[lane ^ neighbour]) return false;
+    }
+    return true;
+  };
+  return agree_with(1) || agree_with(2);
+}
+
+// A pass returns 128 B, so wide elements go by half or quarter warps, unless neighbours agree.
+int banked_passes(Element element, const WarpIndices& indices) {
+  const std::size_t lanes = kBanks * kBankBytes / element.bytes * (lanes_pair_up(indices) ? 2 : 1);
+  return passes_in_groups(element, indices, std::min<std::size_t>(lanes, kWarpSize));
+}
+
+int words_in(Element element) { return static_cast<int>((element.bytes + 3) / kBankBytes); }
+
+}  // namespace
+
+int distinct_units(Element element, const WarpIndices& indices, std::size_t unit_bytes) {
+  return Units(element, indices, unit_bytes).size();
+}
+
+int loads_per_read(Path path, Element element) {
+  if (uses_constant_cache(path)) return element.bytes > 8 ? 2 : 1;
+  return path == Path::shuffle ? words_in(element) : 1;
+}
+
+int predict_passes(Path path, Element element, const WarpIndices& indices) {
+  switch (path) {
+    case Path::constant:
+    case Path::param:
+      return distinct_units(element, indices, element.bytes) * loads_per_read(path, element);
+    case Path::ldg:
+    case Path::global:
+    case Path::shared:
+      return banked_passes(element, indices);
+    case Path::texture:
+      return passes_in_groups(element, indices, 8);
+    case Path::shared_replicated:
+    case Path::shuffle:
+      return words_in(element);
+  }
+  return 0;
+}
+
+double predict_passes(Path path, Element element, const Trace& reads) {
+  double passes = 0;
+  for (const WarpIndices& indices : reads) passes += predict_passes(path, element, indices);
+  return passes / static_cast<double>(reads.size());
+}
+
+}  // namespace readpath
