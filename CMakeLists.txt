@@ -23,6 +23,8 @@ endif()
 add_subdirectory(kernels)
 add_subdirectory(model)
 add_subdirectory(analysis)
+add_subdirectory(harness)
+add_subdirectory(bench)
 add_subdirectory(cli)
 
 if(READPATH_TESTS)

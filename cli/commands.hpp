@@ -1,10 +1,17 @@
 // One function, and one file, for each command.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include <readpath/cli/command.hpp>
+#include <readpath/cli/program.hpp>
 
 namespace readpath::cli {
 
+/// `program` must outlive the command. `words` is the command line, which the run records.
+Command run_command(const Program& program, std::vector<std::string> words);
+Command list_command(const Program& program);
 Command show_command();
 Command compare_command();
 

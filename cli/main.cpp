@@ -1,6 +1,6 @@
-#include "commands.hpp"
+#include <readpath/bench/suites.hpp>
+#include <readpath/cli/program.hpp>
 
 int main(int argc, char** argv) {
-  using namespace readpath::cli;
-  return dispatch(argc, argv, {show_command(), compare_command()});
+  return readpath::run_program(argc, argv, {readpath::built_in_suites()});
 }

@@ -1,0 +1,8 @@
+if(READPATH_CUDA)
+  readpath_library(readpath_bench EXCLUDE no_suites.cpp)
+else()
+  add_library(readpath_bench STATIC no_suites.cpp)
+  readpath_target_defaults(readpath_bench)
+endif()
+target_include_directories(readpath_bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/include)
+target_link_libraries(readpath_bench PUBLIC readpath_measure PRIVATE fmt::fmt)

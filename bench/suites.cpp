@@ -1,0 +1,12 @@
+#include <readpath/bench/suites.hpp>
+
+namespace readpath {
+
+std::vector<Suite> built_in_suites() {
+  return {
+      read_suite(),
+      latency_suite(),
+  };
+}
+
+}  // namespace readpath

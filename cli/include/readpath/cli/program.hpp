@@ -1,0 +1,22 @@
+// readpath's commands over any suites, so that a user's benchmark gets the same flags and output.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include <readpath/harness/measure.hpp>
+#include <readpath/harness/suite.hpp>
+#include <readpath/model/result.hpp>
+
+namespace readpath {
+
+struct Program {
+  std::vector<Suite> suites;
+  std::vector<CompileProbe> probes = {};  // stored with every run
+  std::function<decltype(readpath::measure)> measure = readpath::measure;
+};
+
+/// The whole of main(). Returns the exit code.
+int run_program(int argc, const char* const* argv, const Program& program);
+
+}  // namespace readpath

@@ -1,0 +1,17 @@
+#include <readpath/cli/program.hpp>
+
+#include "commands.hpp"
+
+namespace readpath {
+
+int run_program(int argc, const char* const* argv, const Program& program) {
+  return cli::dispatch(argc, argv,
+                       {
+                           cli::run_command(program, {argv, argv + argc}),
+                           cli::list_command(program),
+                           cli::show_command(),
+                           cli::compare_command(),
+                       });
+}
+
+}  // namespace readpath

@@ -1,0 +1,21 @@
+// Checked calls into CUPTI, which is loaded on first use.
+#pragma once
+
+#include <cupti_result.h>
+
+#include "shared_library.hpp"
+
+namespace readpath {
+
+const SharedLibrary& cupti_library();
+
+/// Throws UnavailableError, with the cure where one is known.
+void check_cupti(CUptiResult result, const char* call);
+
+}  // namespace readpath
+
+#define READPATH_CUPTI_UNCHECKED(name, parameters) \
+  ::readpath::cupti_library().function<decltype(name)>(#name)(&(parameters))
+
+#define READPATH_CUPTI(name, parameters) \
+  ::readpath::check_cupti(READPATH_CUPTI_UNCHECKED(name, parameters), #name)

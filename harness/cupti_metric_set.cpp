@@ -1,0 +1,77 @@
+#include "cupti_metric_set.hpp"
+
+#include <cmath>
+
+#include <cupti_profiler_host.h>
+
+#include "cupti_call.hpp"
+
+namespace readpath {
+
+MetricSet::MetricSet(const std::string& chip, std::vector<std::string> metrics)
+    : metrics_(std::move(metrics)) {
+  CUpti_Profiler_Host_Initialize_Params create{CUpti_Profiler_Host_Initialize_Params_STRUCT_SIZE};
+  create.profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER;
+  create.pChipName = chip.c_str();
+  READPATH_CUPTI(cuptiProfilerHostInitialize, create);
+  host_.reset(create.pHostObject);
+
+  std::vector<const char*> wanted = names();
+  CUpti_Profiler_Host_ConfigAddMetrics_Params add{
+      CUpti_Profiler_Host_ConfigAddMetrics_Params_STRUCT_SIZE};
+  add.pHostObject = host_.get();
+  add.ppMetricNames = wanted.data();
+  add.numMetrics = wanted.size();
+  READPATH_CUPTI(cuptiProfilerHostConfigAddMetrics, add);
+
+  CUpti_Profiler_Host_GetConfigImageSize_Params size{
+      CUpti_Profiler_Host_GetConfigImageSize_Params_STRUCT_SIZE};
+  size.pHostObject = host_.get();
+  READPATH_CUPTI(cuptiProfilerHostGetConfigImageSize, size);
+
+  config_.resize(size.configImageSize);
+  CUpti_Profiler_Host_GetConfigImage_Params image{
+      CUpti_Profiler_Host_GetConfigImage_Params_STRUCT_SIZE};
+  image.pHostObject = host_.get();
+  image.configImageSize = config_.size();
+  image.pConfigImage = config_.data();
+  READPATH_CUPTI(cuptiProfilerHostGetConfigImage, image);
+}
+
+std::vector<const char*> MetricSet::names() const {
+  std::vector<const char*> names;
+  names.reserve(metrics_.size());
+  for (const std::string& metric : metrics_) names.push_back(metric.c_str());
+  return names;
+}
+
+Figures MetricSet::evaluate(const std::vector<std::uint8_t>& counter_data,
+                            std::size_t ranges) const {
+  std::vector<const char*> wanted = names();
+  std::vector<double> values(wanted.size());
+  Figures sums;
+  for (std::size_t range = 0; range < ranges; ++range) {
+    CUpti_Profiler_Host_EvaluateToGpuValues_Params evaluation{
+        CUpti_Profiler_Host_EvaluateToGpuValues_Params_STRUCT_SIZE};
+    evaluation.pHostObject = host_.get();
+    evaluation.pCounterDataImage = counter_data.data();
+    evaluation.counterDataImageSize = counter_data.size();
+    evaluation.rangeIndex = range;
+    evaluation.ppMetricNames = wanted.data();
+    evaluation.numMetrics = wanted.size();
+    evaluation.pMetricValues = values.data();
+    READPATH_CUPTI(cuptiProfilerHostEvaluateToGpuValues, evaluation);
+    for (std::size_t i = 0; i < values.size(); ++i) sums[metrics_[i]] += values[i];
+  }
+  std::erase_if(sums, [](const auto& sum) { return !std::isfinite(sum.second); });
+  return sums;
+}
+
+void MetricSet::Release::operator()(CUpti_Profiler_Host_Object* host) const {
+  CUpti_Profiler_Host_Deinitialize_Params release{
+      CUpti_Profiler_Host_Deinitialize_Params_STRUCT_SIZE};
+  release.pHostObject = host;
+  READPATH_CUPTI_UNCHECKED(cuptiProfilerHostDeinitialize, release);
+}
+
+}  // namespace readpath

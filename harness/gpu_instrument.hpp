@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include <readpath/cuda/buffer.hpp>
+#include <readpath/harness/handles.hpp>
+
+#include "counters.hpp"
+#include "instrument.hpp"
+#include "probes.hpp"
+
+namespace readpath {
+
+/// Measures on the current device.
+class GpuInstrument : public Instrument {
+ public:
+  /// `on_counters_lost` hears once why there are no counters, or no more of them.
+  explicit GpuInstrument(std::function<void(const std::string&)> on_counters_lost);
+
+  /// Keeps the GPU busy for `ns`, and longer if the clock is still rising. Returns it in MHz.
+  double warm_up(double ns);
+
+  /// Returns whether counters can be read, having tried it.
+  bool start_counters();
+
+  Sample time(const Trial& trial, const std::string& range) override;
+  bool sees_other_work() override;
+  std::vector<std::optional<Figures>> count(const std::vector<const Trial*>& trials) override;
+  bool is_usable() override;
+  bool is_profiled() const override { return profiler_.has_value(); }
+
+ private:
+  void prepare(const Trial& trial);
+  ClockReading probe_clock(std::int64_t ns);
+  void finish();
+
+  std::function<void(const std::string&)> on_counters_lost_;
+  std::optional<std::string> profiler_;
+  OwnedStream stream_ = make_stream();
+  OwnedEvent start_ = make_event();
+  OwnedEvent stop_ = make_event();
+  DeviceBuffer<ClockReading> reading_{1};
+  std::optional<DeviceBuffer<uint4>> flush_;
+  CounterReader counters_;
+};
+
+}  // namespace readpath

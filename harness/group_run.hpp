@@ -1,0 +1,25 @@
+// Takes one group from set-up to checked results.
+#pragma once
+
+#include <vector>
+
+#include <readpath/harness/measure.hpp>
+
+#include "instrument.hpp"
+
+namespace readpath {
+
+struct MeasuredCase {
+  CaseResult result;
+  std::vector<BenchmarkRow> rows;
+};
+
+struct GroupOutcome {
+  std::vector<MeasuredCase> cases;  // only those that finished, failures included
+  bool cut_short = false;
+};
+
+GroupOutcome run_group(const Group& group, const Gpu& gpu, Instrument& instrument,
+                       const MeasureOptions& options, const Observer& observer);
+
+}  // namespace readpath

@@ -1,0 +1,66 @@
+#include "metrics.hpp"
+
+namespace readpath {
+namespace {
+
+struct PathMetrics {
+  std::string passes;
+  std::string loads;
+  std::vector<std::string> others;
+  bool counts_all_global_loads = false;
+};
+
+PathMetrics metrics_of(Path path) {
+  switch (path) {
+    case Path::constant:
+    case Path::param:
+      return {"idc__requests.sum",
+              "smsp__inst_executed_op_ldc.sum",
+              {"sm__idc_divergent_instruction_replays.sum", "idc__requests_lookup_miss.sum"}};
+    case Path::ldg:
+    case Path::global:
+      return {"l1tex__data_pipe_lsu_wavefronts.sum",
+              "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
+              {"l1tex__t_output_wavefronts_pipe_lsu_mem_global_op_ld.sum",
+               "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
+               "l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_miss.sum"},
+              true};
+    case Path::texture:
+      return {"l1tex__data_pipe_tex_wavefronts.sum", "smsp__inst_executed_op_texture.sum", {}};
+    case Path::shared:
+    case Path::shared_replicated:
+      return {"l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum",
+              "smsp__inst_executed_op_shared_ld.sum",
+              {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum"}};
+    case Path::shuffle:
+      return {"l1tex__data_pipe_lsu_wavefronts_mem_shared.sum",
+              "smsp__inst_executed_pipe_lsu.sum",
+              {},
+              true};
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<std::string> metrics_for(Path path) {
+  PathMetrics metrics = metrics_of(path);
+  metrics.others.insert(metrics.others.begin(), {metrics.passes, metrics.loads});
+  return metrics.others;
+}
+
+void apply_counters(const Figures& counters, const Counting& counting, double rounds,
+                    CaseResult& result) {
+  result.counters = counters;
+  const PathMetrics metrics = metrics_of(counting.path);
+  if (!counting.reads || (metrics.counts_all_global_loads && counting.other_global_loads)) return;
+  const double reads = *counting.reads * rounds;
+  if (const auto passes = counters.find(metrics.passes); passes != counters.end()) {
+    result.passes.measured = passes->second / reads;
+  }
+  if (const auto loads = counters.find(metrics.loads); loads != counters.end()) {
+    result.details["loads_per_read"] = loads->second / reads;
+  }
+}
+
+}  // namespace readpath

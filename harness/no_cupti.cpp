@@ -1,0 +1,13 @@
+#include <readpath/model/errors.hpp>
+
+#include "counters.hpp"
+
+namespace readpath {
+
+CounterReader open_counters() {
+  throw UnavailableError(
+      "this program was built without CUPTI's range profiler; rebuild with -DREADPATH_CUPTI=ON "
+      "and a CUDA 12.6 or later toolkit that includes CUPTI");
+}
+
+}  // namespace readpath
