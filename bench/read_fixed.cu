@@ -70,10 +70,11 @@ Trial trial_of(const std::shared_ptr<FixedKernel>& kernel,
 template <int Coefficients, class Argument>
 Trial loop_trial(const Argument& argument, const LaunchShape& shape,
                  const std::vector<float>& coefficients) {
-  return trial_of(std::make_shared<FixedKernel>(shape, kLapsPerRound<Coefficients>, coefficients),
-                  [=](const FixedJob& job) {
-                    return bind_launch(fixed_loop<Coefficients, Argument>, shape, job, argument);
-                  });
+  return trial_of(
+      std::make_shared<FixedKernel>(shape, kLapsPerRound<Coefficients, Argument>, coefficients),
+      [=](const FixedJob& job) {
+        return bind_launch(fixed_loop<Coefficients, Argument>, shape, job, argument);
+      });
 }
 
 template <int Coefficients>

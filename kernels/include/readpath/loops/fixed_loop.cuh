@@ -1,6 +1,7 @@
 // Coefficients at compile-time indices, feeding FMAs.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -16,10 +17,6 @@ struct FixedJob {
   float4* sums = nullptr;  // one per thread
   BlockSpan* spans = nullptr;
 };
-
-/// A round reads a small table several times, so that the loop's own instructions do not count.
-template <int Coefficients>
-inline constexpr int kLapsPerRound = Coefficients < 256 ? 256 / Coefficients : 1;
 
 /// Lanes repeat after this many, which keeps the reference quick.
 inline constexpr std::uint32_t kFixedLanes = 4;
@@ -68,6 +65,11 @@ inline constexpr bool kRereadsEachLap = !uses_constant_cache(Argument::path);
 template <>
 inline constexpr bool kRereadsEachLap<InRegisters> = false;
 
+/// A round reads a small table several times, so that the loop's own instructions do not count.
+template <int Coefficients, class Argument>
+inline constexpr int kLapsPerRound = std::max(1, (kRereadsEachLap<Argument> ? 64 : 256) /
+                                                     Coefficients);
+
 template <int Coefficients, class Argument>
 __global__ void __launch_bounds__(1024, 1)
     fixed_loop(const FixedJob job, const __grid_constant__ Argument argument) {
@@ -81,7 +83,7 @@ __global__ void __launch_bounds__(1024, 1)
 #pragma unroll 1
   for (std::uint32_t round = 0; round != rounds; ++round) {
 #pragma unroll
-    for (int lap = 0; lap < kLapsPerRound<Coefficients>; ++lap) {
+    for (int lap = 0; lap < kLapsPerRound<Coefficients, Argument>; ++lap) {
       if constexpr (kRereadsEachLap<Argument>) shift += zero;
 #pragma unroll
       for (int i = 0; i < Coefficients; ++i) chains.add(i, table.warp_read(4 * shift + i));

@@ -60,15 +60,13 @@ class StreamReader {
         row_(pin_all ? pinned(gridDim.x * blockDim.x) : gridDim.x * blockDim.x),
         next_(thread) {}
 
-  __device__ std::uint64_t read() {
-    std::uint64_t sum = 0;
+  __device__ void add_to(std::uint64_t& sum) {
 #pragma unroll 1
     for (std::uint32_t i = 0; i != stream_.loads; ++i) {
       sum += stream_.words[next_];
       next_ += row_;
       next_ = min(next_, next_ - stream_.size);
     }
-    return sum;
   }
 
  private:
@@ -105,7 +103,7 @@ __global__ void __launch_bounds__(1024, 1)
       batch = batch + 1 == plan.batches ? 0 : batch + 1;
       next_batch_step += hold;
     }
-    checksum += stream.read();
+    stream.add_to(checksum);
     std::uint32_t sum = 0;
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) sum += sum_of_words(table.warp_read_at(locations[i]));
