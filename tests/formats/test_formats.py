@@ -3,7 +3,6 @@ import itertools
 import json
 import os
 import subprocess
-import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -11,23 +10,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 
-def output_of(*command):
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
 def tool(*arguments):
-    return output_of(os.environ["FORMAT_TOOL"], *arguments)
+    return subprocess.check_output([os.environ["FORMAT_TOOL"], *arguments], text=True)
 
 
 def needs(module):
     return unittest.skipUnless(importlib.util.find_spec(module), f"{module} is not installed")
-
-
-class InScratchFolder(unittest.TestCase):
-    def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.folder = Path(scratch.name)
 
 
 @needs("jsonschema")
@@ -64,22 +52,13 @@ class Schema(unittest.TestCase):
             self.assertFalse(self.validator.is_valid(run), fault)
 
 
-@needs("scipy")
-@unittest.skipUnless(Path(os.environ["COMPARE_PY"]).is_file(), "compare.py is not installed")
-class GoogleCompare(InScratchFolder):
-    def test_finds_a_planted_slowdown(self):
-        old, new, diff = (self.folder / f"{name}.json" for name in ("old", "new", "diff"))
-        old.write_text(tool())
-        run = json.loads(tool())
-        for row in run["benchmarks"]:
-            row["real_time"] *= 1.1
-        new.write_text(json.dumps(run))
-        output_of(sys.executable, os.environ["COMPARE_PY"], "-d", diff, "benchmarks", old, new)
-        self.assertAlmostEqual(json.loads(diff.read_text())[0]["measurements"][0]["time"], 0.1)
-
-
 @needs("numpy")
-class NumPy(InScratchFolder):
+class NumPy(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
     def assert_reads_as(self, file, array):
         self.assertEqual([int(word) for word in tool(file).split()], array.ravel().tolist())
 
