@@ -11,5 +11,8 @@ std::vector<Suite> built_in_suites();
 
 Suite read_suite();
 Suite latency_suite();
+Suite update_suite();
+Suite reuse_suite();
+Suite argument_suite();
 
 }  // namespace readpath
