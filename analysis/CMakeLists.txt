@@ -1,4 +1,7 @@
 readpath_library(readpath_analysis)
+file(GLOB report_sources CONFIGURE_DEPENDS report/*.cpp)
+target_sources(readpath_analysis PRIVATE ${report_sources})
+target_include_directories(readpath_analysis PRIVATE .)
 target_link_libraries(readpath_analysis
   PUBLIC readpath_model
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

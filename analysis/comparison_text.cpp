@@ -25,7 +25,7 @@ std::vector<Cell> row_of(const Change& change) {
           {figure_text(change.before)},
           {figure_text(change.after)},
           {metric_of(suite) == Metric::cycles ? "cycles" : "time, µs"},
-          {change.ratio ? fmt::format("{:+.1f}%", (*change.ratio - 1) * 100) : ""},
+          {change.ratio ? format_change(*change.ratio - 1) : ""},
           {change.reason}};
 }
 

@@ -1,13 +1,31 @@
+#include <cmath>
+
 #include <readpath/analysis/document.hpp>
 #include <readpath/analysis/wording.hpp>
 
 namespace readpath {
+namespace {
+
+// No measurement comes near these bounds, but a file may, and an axis would overflow.
+bool is_drawable(double value) {
+  return value == 0 || (std::abs(value) > 1e-30 && std::abs(value) < 1e30);
+}
+
+}  // namespace
 
 void Section::add(Table table) {
   if (!table.rows.empty()) tables.push_back(std::move(table));
 }
 
 void Section::add(Chart chart) {
+  for (Panel& panel : chart.panels) {
+    for (Series& series : panel.series) {
+      std::erase_if(series.points, [](const Point& point) {
+        return !is_drawable(point.x) || !is_drawable(point.y.low) || !is_drawable(point.y.high);
+      });
+    }
+    std::erase_if(panel.series, [](const Series& series) { return series.points.empty(); });
+  }
   std::erase_if(chart.panels, [](const Panel& panel) { return panel.series.empty(); });
   if (chart.map || !chart.panels.empty()) charts.push_back(std::move(chart));
 }

@@ -48,7 +48,7 @@ Table cache_table(const std::vector<PathCaches>& caches) {
       cell_at(table, path.path, fmt::format("level {}", ++number)).text = text;
     };
     for (const CacheLevel& level : path.levels) {
-      add(fmt::format("{} to {}{}", format_figure(level.cycles), rough_size(level.to_bytes),
+      add(fmt::format("{} up to {}{}", format_figure(level.cycles), rough_size(level.to_bytes),
                       level.next_bytes ? "" : "+"));
     }
     if (path.levels.back().next_bytes) {

@@ -1,5 +1,6 @@
 #include <readpath/analysis/ranking.hpp>
 #include <readpath/analysis/summary.hpp>
+#include <readpath/analysis/wording.hpp>
 
 #include "findings.hpp"
 #include "json.hpp"
@@ -13,9 +14,7 @@ Json case_json(const Group& group, const Member& member) {
   return {{"name", result.id.name()},
           {"group", group.id.name()},
           {"contender", result.id.contender()},
-          {"status", ok                                ? "ok"
-                     : result.status == Status::failed ? "failed"
-                                                       : "unsupported"},
+          {"status", name_of(result.status)},
           {"reason", ok ? Json() : Json(result.reason)},
           {"verified", result.verified},
           {"flags", result.flags},

@@ -12,6 +12,7 @@ namespace readpath {
 namespace {
 
 std::string with_commas(double value) {
+  if (std::abs(value) >= 1e15) return fmt::format("{:.3g}", value);
   std::string digits = fmt::format("{:.0f}", std::abs(value));
   for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
   return value < 0 ? "-" + digits : digits;
@@ -56,11 +57,18 @@ std::string format_ratio(double ratio) {
 
 std::string format_percent(double share) { return fmt::format("{:.1f}%", share * 100); }
 
+std::string format_change(double share) { return fmt::format("{:+.1f}%", share * 100); }
+
 std::string format_rough_size(double bytes) {
   constexpr std::array<const char*, 4> kUnits = {"B", "KiB", "MiB", "GiB"};
+  if (bytes < 10000 && std::fmod(bytes, 512) != 0) return with_commas(bytes) + " B";
   std::size_t unit = 0;
   for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
   return fmt::format("{:.{}g} {}", bytes, bytes >= 999.5 ? 4 : 3, kUnits[unit]);
+}
+
+std::string name_of(Status status) {
+  return status == Status::ok ? "ok" : status == Status::failed ? "failed" : "unsupported";
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {

@@ -14,5 +14,6 @@ Command run_command(const Program& program, std::vector<std::string> words);
 Command list_command(const Program& program);
 Command show_command();
 Command compare_command();
+Command report_command();
 
 }  // namespace readpath::cli

@@ -11,6 +11,7 @@ int run_program(int argc, const char* const* argv, const Program& program) {
                            cli::list_command(program),
                            cli::show_command(),
                            cli::compare_command(),
+                           cli::report_command(),
                        });
 }
 

@@ -150,3 +150,18 @@ def full_run(seed=0, slowdown=1.0, **context):
             if figure in made:
                 made[figure] = {key: value * scale for key, value in made[figure].items()}
     return run_of(cases, **context)
+
+
+HOSTILE = '=1+1,"q" <img src=x> | **b** [l](u) $\\nope{$ \x1b[2J\n\uffff 漢'
+
+
+def hostile_run():
+    """Markup of every kind, wherever a result file holds text."""
+    cases = [
+        case(f"{HOSTILE}/{path}/{HOSTILE}/{HOSTILE}:{n}", 1000 * n, flags=[HOSTILE] * (n == 3))
+        for path in (HOSTILE, "_ldg")
+        for n in (1, 2, 3)
+    ]
+    cases.append(case("mine/ldg/x", status="failed", reason=HOSTILE))
+    context = dict.fromkeys(("driver", "toolkit", "command", "counters_note"), HOSTILE)
+    return run_of(cases, gpu=HOSTILE, host=HOSTILE, labels={HOSTILE: HOSTILE}, **context)

@@ -3,12 +3,19 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
+from importlib.util import find_spec
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("READPATH", CHECKOUT / "build/bin/readpath")).resolve()
+
+
+needs_drawing = unittest.skipUnless(
+    find_spec("matplotlib") and find_spec("jinja2"), "needs matplotlib and Jinja2"
+)
 
 
 class ProgramTest(unittest.TestCase):
@@ -27,7 +34,7 @@ class ProgramTest(unittest.TestCase):
         done = subprocess.run(
             [program, *arguments],
             cwd=self.folder,
-            env={**os.environ, **(env or {})},
+            env={**os.environ, "READPATH_PYTHON": sys.executable, **(env or {})},
             capture_output=True,
             encoding="utf-8",
             check=False,

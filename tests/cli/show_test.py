@@ -12,7 +12,7 @@ class Show(ProgramTest):
         text = self.readpath("show", self.save("run.json", full_run())).stdout
         self.assertLess(len(text.splitlines()), 130)
         self.assertLessEqual(max(map(len, text.splitlines())), 120)
-        self.assertRegex(text, r"constant +35\.\d to 4 KiB")
+        self.assertRegex(text, r"constant +35\.\d up to 4 KiB")
         self.assertRegex(text, r"1 KiB, random, warm +64 +1024")
         self.assertIn("param via address_taken copies the whole argument to local memory", text)
         self.assertRegex(text, r"irregular, up to 4 B +4\.0%")

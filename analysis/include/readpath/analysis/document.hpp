@@ -51,15 +51,8 @@ struct Tick {
 
 struct Axis {
   std::string label;
-  bool log = true;
+  bool log = true;          // where the values span enough for it
   std::vector<Tick> ticks;  // empty: chosen when drawn
-};
-
-/// A vertical line across a panel, such as the edge of a cache.
-struct Edge {
-  double at = 0;
-  std::string label;
-  std::string path;
 };
 
 /// `lines` joins each series' points; `dots` leaves them apart; `parity` adds the line y = x to
@@ -71,7 +64,7 @@ struct Panel {
   Axis x;
   Axis y;
   std::vector<Series> series;
-  std::vector<Edge> edges;
+  std::vector<Tick> edges;  // vertical lines, such as where a cache ends
   Plot plot = Plot::lines;
 };
 
@@ -93,7 +86,7 @@ struct Chart {
   std::string name;  // of its SVG file; other pages link to it, so it never changes
   std::string caption;
   std::vector<Panel> panels;
-  int columns = 2;
+  bool same_axes = false;
   std::optional<TileMap> map;  // drawn instead of panels
 };
 

@@ -24,8 +24,12 @@ std::string meaning_of(std::string_view suite);
 std::string format_ratio(double ratio);
 /// A share of 0.034 as "3.4%".
 std::string format_percent(double share);
+/// The same with its sign: "+3.4%".
+std::string format_change(double share);
 /// A size to about three digits: "22.6 KiB".
 std::string format_rough_size(double bytes);
+
+std::string name_of(Status status);
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 /// "a", "a and b", "a, b and c".

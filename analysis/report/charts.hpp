@@ -1,0 +1,37 @@
+// Panels from groups. Figures are in the unit that unit_of names; profiled cases are left out.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <readpath/analysis/caches.hpp>
+#include <readpath/analysis/document.hpp>
+
+#include "sweeps.hpp"
+
+namespace readpath {
+
+inline constexpr std::size_t kMaxPanels = 8;
+
+/// A line for each contender. The panel has no series if the sweep has under two steps to draw.
+Panel figure_panel(const Sweep& sweep, const std::string& title);
+Panel passes_panel(const Sweep& sweep, const std::string& title);
+
+/// A panel for each of the first sweeps, titled by what it holds still.
+std::vector<Panel> figure_panels(const std::vector<Sweep>& sweeps);
+
+/// A bar for each contender, in a panel for each of at most `count` groups.
+std::vector<Panel> bar_panels(const Groups& groups, std::size_t count);
+
+/// Marks where the caches of the panel's paths end.
+void mark_cache_edges(Panel& panel, const std::vector<PathCaches>& caches);
+
+/// What the sweep holds still: "u32, 1 KiB, random".
+std::string title_of(const Sweep& sweep);
+
+/// The first of the sweeps with the most steps; null if there is none.
+const Sweep* longest(const std::vector<Sweep>& sweeps);
+
+Table folded(Table table);
+
+}  // namespace readpath

@@ -1,0 +1,89 @@
+// Which sections the report has, and in what order.
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include <readpath/analysis/wording.hpp>
+
+#include "cohorts.hpp"
+#include "parts.hpp"
+#include "run_notes.hpp"
+
+namespace readpath {
+namespace {
+
+// Further GPUs or toolkits appear side by side, but are not drawn in full: that would take minutes.
+constexpr std::size_t kDrawnCohorts = 4;
+
+std::vector<Section> result_sections(const Subject& subject) {
+  std::vector<Section> sections;
+  for (const auto section_of :
+       {distinct_section, size_section, latency_section, fixed_section, element_section,
+        conditions_section, update_section, reuse_section, argument_section, passes_section}) {
+    sections.push_back(section_of(subject));
+  }
+  for (Section& section : workload_sections(subject)) sections.push_back(std::move(section));
+  return sections;
+}
+
+std::vector<std::string> warnings_of(const Runs& runs) {
+  std::map<std::string, std::vector<std::string>> files_by_warning;
+  for (const NamedRun* named : runs) {
+    std::vector<std::string> warnings = caveats_of(named->run);
+    if (const std::size_t failed = failed_cases(named->run).rows.size(); failed > 0) {
+      warnings.push_back(counted(failed, "case") + " failed: see the list near the end.");
+    }
+    for (const std::string& warning : warnings) files_by_warning[warning].push_back(named->name);
+  }
+  std::vector<std::string> warnings;
+  for (const auto& [warning, files] : files_by_warning) {
+    const std::string where = files.size() > 3 ? counted(files.size(), "file") : join(files, ", ");
+    warnings.push_back(runs.size() == 1 ? warning : fmt::format("{}: {}", where, warning));
+  }
+  return warnings;
+}
+
+Part cohort_part(const Cohort& cohort, bool drawn) {
+  const Subject subject(cohort.typical);
+  Part part{cohort.name, {}, warnings_of(cohort.runs)};
+  const NamedRun& first = *cohort.runs.front();
+  part.sources = {cohort.runs.size() == 1
+                      ? first.origin + "."
+                      : fmt::format("The median of {} runs, case by case.", cohort.runs.size()),
+                  tally_of(cohort.typical)};
+  part.sections = {answer_section(subject), spread_section(cohort)};
+  if (drawn) {
+    for (Section& section : result_sections(subject)) part.sections.push_back(std::move(section));
+  } else {
+    for (Section& section : part.sections) section.charts.clear();
+  }
+  part.sections.push_back(problems_section(subject, cohort.runs));
+  part.sections.push_back(machine_section(cohort.runs));
+  std::erase_if(part.sections, [](const Section& section) { return section.empty(); });
+  return part;
+}
+
+}  // namespace
+
+std::vector<Part> report_parts(const std::vector<NamedRun>& runs) {
+  const std::vector<Cohort> cohorts = form_cohorts(runs);
+  std::vector<Part> parts;
+  for (const Cohort& cohort : cohorts) {
+    Part part = cohort_part(cohort, parts.size() < kDrawnCohorts);
+    // The first machine's figures keep their plain names, however many follow.
+    const std::string suffix = parts.empty() ? "" : fmt::format("-{}", parts.size() + 1);
+    for (Section& section : part.sections) {
+      section.id += suffix;
+      for (Chart& chart : section.charts) chart.name += suffix;
+    }
+    parts.push_back(std::move(part));
+  }
+  if (cohorts.size() > 1) {
+    std::vector<Section>& first = parts.front().sections;
+    first.insert(first.begin() + 1, side_by_side_section(cohorts));
+  }
+  return parts;
+}
+
+}  // namespace readpath

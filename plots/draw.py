@@ -1,0 +1,50 @@
+"""Draws a report: draw.py DOCUMENT FOLDER. `readpath report` runs it, with every verdict made."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from pathlib import Path
+
+from document import Document
+
+EXIT_CANNOT_WRITE = 2
+EXIT_MISSING_PACKAGE = 3
+
+
+def main(document_file: Path, folder: Path) -> int:
+    os.environ["MPLBACKEND"] = "svg"  # a notebook's backend may not exist in this Python
+    try:
+        import figures
+        import pages
+    except ImportError as error:
+        print(f"{sys.executable}: {error}", file=sys.stderr)
+        return EXIT_MISSING_PACKAGE
+
+    document: Document = json.loads(document_file.read_text(encoding="utf-8"))
+    svgs = {
+        chart["name"]: figures.chart_svg(chart, part["title"])
+        for part in document["parts"]
+        for section in part["sections"]
+        for chart in section["charts"]
+    }
+    files = {f"{name}.svg": svg for name, svg in svgs.items()}
+    files["report.md"] = pages.markdown(document)
+    files["index.html"] = pages.html(document, svgs)
+    try:
+        for name, text in files.items():
+            (folder / name).write_text(text, encoding="utf-8")
+    except OSError as error:
+        print(error, file=sys.stderr)
+        return EXIT_CANNOT_WRITE
+    return 0
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    try:
+        sys.exit(main(Path(sys.argv[1]), Path(sys.argv[2])))
+    except KeyboardInterrupt:
+        sys.exit(130)
