@@ -4,9 +4,9 @@
 
 namespace readpath {
 
-std::vector<BreakEven> find_break_evens(const std::vector<Group>& groups) {
+std::vector<BreakEven> find_break_evens(const std::vector<RankedGroup>& groups) {
   std::vector<BreakEven> break_evens;
-  for (const Sweep& sweep : sweeps_along(groups_of(groups, "reuse"), "reads")) {
+  for (const KeySweep& sweep : sweeps_along(groups_of(groups, "reuse"), "reads")) {
     if (sweep.groups.size() < 2) continue;
     std::vector<std::string> staged;
     std::vector<std::string> in_place;

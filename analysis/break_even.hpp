@@ -17,6 +17,6 @@ struct BreakEven {
 };
 
 /// From suite reuse.
-std::vector<BreakEven> find_break_evens(const std::vector<Group>& groups);
+std::vector<BreakEven> find_break_evens(const std::vector<RankedGroup>& groups);
 
 }  // namespace readpath

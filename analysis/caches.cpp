@@ -48,7 +48,7 @@ std::vector<Plateau> find_plateaus(const std::vector<LatencyPoint>& curve) {
 }
 
 std::optional<double> cold_cycles_of(const Groups& latency, const std::string& path) {
-  for (const Group* group : latency) {
+  for (const RankedGroup* group : latency) {
     const Member* member = group->find(path);
     if (group->id.text("cache") == "cold" && member != nullptr && is_firm(*member->result)) {
       return member->figure.median;
@@ -57,9 +57,9 @@ std::optional<double> cold_cycles_of(const Groups& latency, const std::string& p
   return std::nullopt;
 }
 
-std::vector<LatencyPoint> curve_of(const Sweep& sweep, const std::string& path) {
+std::vector<LatencyPoint> curve_of(const KeySweep& sweep, const std::string& path) {
   std::vector<LatencyPoint> curve;
-  for (const Group* group : sweep.groups) {
+  for (const RankedGroup* group : sweep.groups) {
     const Member* member = group->find(path);
     if (member == nullptr || !is_firm(*member->result) || group->id.integer("bytes") <= 0) continue;
     curve.push_back({group->id.integer("bytes"), member->figure.median});
@@ -89,9 +89,9 @@ std::vector<CacheLevel> find_levels(const std::vector<LatencyPoint>& curve) {
   return levels;
 }
 
-std::vector<PathCaches> find_caches(const std::vector<Group>& groups) {
+std::vector<PathCaches> find_caches(const std::vector<RankedGroup>& groups) {
   const Groups latency = groups_of(groups, "latency");
-  const std::vector<Sweep> sweeps = sweeps_along(
+  const std::vector<KeySweep> sweeps = sweeps_along(
       where(latency, [](const CaseId& id) { return id.pattern == "uniform" && is_plain(id); }),
       "bytes");
   if (sweeps.empty()) return {};

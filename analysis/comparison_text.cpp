@@ -31,8 +31,8 @@ std::vector<Cell> row_of(const Change& change) {
 
 Section listing(Verdict verdict, const std::vector<const Change*>& changes, bool all) {
   const bool never_cut = all || verdict == Verdict::slower || verdict == Verdict::newly_failed;
-  Table table{name_of(verdict) + ": " + counted(changes.size(), "case"),
-              {{"case"}, {"OLD", true}, {"NEW", true}, {"figure"}, {"change", true}, {""}}};
+  TextTable table{name_of(verdict) + ": " + counted(changes.size(), "case"),
+                  {{"case"}, {"OLD", true}, {"NEW", true}, {"figure"}, {"change", true}, {""}}};
   for (const Change* change : changes) {
     if (never_cut || table.rows.size() < kListedCases) table.rows.push_back(row_of(*change));
   }

@@ -13,7 +13,7 @@ bool is_drawable(double value) {
 
 }  // namespace
 
-void Section::add(Table table) {
+void Section::add(TextTable table) {
   if (!table.rows.empty()) tables.push_back(std::move(table));
 }
 
@@ -41,7 +41,7 @@ std::string legend_of(const std::vector<Section>& sections) {
   bool doubtful = false;
   bool unsupported = false;
   for (const Section& section : sections) {
-    for (const Table& table : section.tables) {
+    for (const TextTable& table : section.tables) {
       for (const auto& row : table.rows) {
         for (const Cell& cell : row) {
           best = best || cell.mark == Mark::best;

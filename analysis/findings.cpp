@@ -11,7 +11,7 @@ namespace readpath {
 namespace {
 
 // Builds a table cell by cell; rows and columns come in the order in which they are first named.
-Cell& cell_at(Table& table, const std::string& row_label, const std::string& title) {
+Cell& cell_at(TextTable& table, const std::string& row_label, const std::string& title) {
   const auto column = static_cast<std::size_t>(
       std::find_if(table.columns.begin() + 1, table.columns.end(),
                    [&](const Column& known) { return known.title == title; }) -
@@ -39,9 +39,9 @@ Cell crossover_cell(const Crossover& crossover) {
 
 }  // namespace
 
-Table cache_table(const std::vector<PathCaches>& caches) {
-  Table table{"caches: cycles per dependent read at each plateau, and the largest table that fits",
-              {{""}}};
+TextTable cache_table(const std::vector<PathCaches>& caches) {
+  TextTable table{
+      "caches: cycles per dependent read at each plateau, and the largest table that fits", {{""}}};
   for (const PathCaches& path : caches) {
     int number = 0;
     const auto add = [&](const std::string& text) {
@@ -66,9 +66,9 @@ Table cache_table(const std::vector<PathCaches>& caches) {
   return table;
 }
 
-Table break_even_table(const std::vector<BreakEven>& break_evens) {
-  Table table{"break-even: reads per thread from which staging beats every path read in place",
-              {{""}}};
+TextTable break_even_table(const std::vector<BreakEven>& break_evens) {
+  TextTable table{"break-even: reads per thread from which staging beats every path read in place",
+                  {{""}}};
   for (const BreakEven& point : break_evens) {
     cell_at(table, join(phrases_of(point.sweep), ", "), staging_name(point.stager)) =
         crossover_cell(point.against_all);
@@ -76,8 +76,8 @@ Table break_even_table(const std::vector<BreakEven>& break_evens) {
   return table;
 }
 
-Table break_even_details(const std::vector<BreakEven>& break_evens) {
-  Table table{"break-even: reads per thread from which staging beats each path", {{""}}};
+TextTable break_even_details(const std::vector<BreakEven>& break_evens) {
+  TextTable table{"break-even: reads per thread from which staging beats each path", {{""}}};
   for (const BreakEven& point : break_evens) {
     const std::string row = join(phrases_of(point.sweep), ", ") + ": " + staging_name(point.stager);
     for (const auto& [rival, crossover] : point.against) {
@@ -105,22 +105,22 @@ std::vector<std::string> local_copy_sentences(const std::vector<LocalCopy>& copi
   return sentences;
 }
 
-Table passes_error_table(const std::vector<PassesError>& errors) {
-  Table table{"passes: the worst error of the predicted against the measured", {{""}}};
+TextTable passes_error_table(const std::vector<PassesError>& errors) {
+  TextTable table{"passes: the worst error of the predicted against the measured", {{""}}};
   for (const PassesError& error : errors) {
     cell_at(table, error.kind, error.path).text = format_percent(error.worst);
   }
   return table;
 }
 
-Table passes_error_details(const std::vector<PassesError>& errors) {
-  Table table{"passes: the errors in detail",
-              {{"indices, elements"},
-               {"path"},
-               {"cases", true},
-               {"median", true},
-               {"worst", true},
-               {"worst case"}}};
+TextTable passes_error_details(const std::vector<PassesError>& errors) {
+  TextTable table{"passes: the errors in detail",
+                  {{"indices, elements"},
+                   {"path"},
+                   {"cases", true},
+                   {"median", true},
+                   {"worst", true},
+                   {"worst case"}}};
   for (const PassesError& error : errors) {
     table.rows.push_back({{error.kind},
                           {error.path},

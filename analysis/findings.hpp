@@ -13,18 +13,18 @@
 
 namespace readpath {
 
-Table cache_table(const std::vector<PathCaches>& caches);
+TextTable cache_table(const std::vector<PathCaches>& caches);
 
 /// Each way of staging against the fastest path that is read in place.
-Table break_even_table(const std::vector<BreakEven>& break_evens);
+TextTable break_even_table(const std::vector<BreakEven>& break_evens);
 /// Each way of staging against each such path.
-Table break_even_details(const std::vector<BreakEven>& break_evens);
+TextTable break_even_details(const std::vector<BreakEven>& break_evens);
 
 /// One for each way of passing the argument that makes a copy.
 std::vector<std::string> local_copy_sentences(const std::vector<LocalCopy>& copies);
 
 /// The worst error, by kind of case and path.
-Table passes_error_table(const std::vector<PassesError>& errors);
-Table passes_error_details(const std::vector<PassesError>& errors);
+TextTable passes_error_table(const std::vector<PassesError>& errors);
+TextTable passes_error_details(const std::vector<PassesError>& errors);
 
 }  // namespace readpath

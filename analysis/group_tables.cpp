@@ -7,15 +7,15 @@
 namespace readpath {
 namespace {
 
-using CellMaker = Cell (*)(const Group&, const Member&);
+using CellMaker = Cell (*)(const RankedGroup&, const Member&);
 
 std::string captioned(const std::string& what, const Labels& labels) {
   return labels.common.empty() ? what : what + " (" + labels.common + ")";
 }
 
-Table contender_table(const Groups& groups, const std::string& what, CellMaker make_cell) {
+TextTable contender_table(const Groups& groups, const std::string& what, CellMaker make_cell) {
   const Labels labels = labels_of(groups);
-  Table table{captioned(what, labels), {{""}}};
+  TextTable table{captioned(what, labels), {{""}}};
   for (const CaseId* id : contenders_of(groups)) table.columns.push_back({id->contender(), true});
   for (std::size_t i = 0; i < groups.size(); ++i) {
     std::vector<Cell>& row = table.rows.emplace_back(table.columns.size());
@@ -28,7 +28,7 @@ Table contender_table(const Groups& groups, const std::string& what, CellMaker m
   return table;
 }
 
-Cell figure_cell(const Group& group, const Member& member) {
+Cell figure_cell(const RankedGroup& group, const Member& member) {
   const CaseResult& result = *member.result;
   if (result.status == Status::failed) return {"FAILED", Mark::alert};
   if (result.status == Status::unsupported) return {"-"};
@@ -41,7 +41,7 @@ Cell figure_cell(const Group& group, const Member& member) {
   return cell;
 }
 
-Cell passes_cell(const Group& /*group*/, const Member& member) {
+Cell passes_cell(const RankedGroup& /*group*/, const Member& member) {
   const CaseResult& result = *member.result;
   if (result.status == Status::unsupported) return {"-"};
   if (result.status == Status::failed || !result.passes.measured) return {};
@@ -56,7 +56,7 @@ std::string behind(const Member& member, const Member& winner) {
 
 }  // namespace
 
-Table figure_table(const Groups& groups) {
+TextTable figure_table(const Groups& groups) {
   if (groups.empty()) return {};
   const std::string& suite = groups.front()->id.suite;
   const bool per_fma = suite == "read" && groups.front()->id.pattern == "fixed";
@@ -64,8 +64,8 @@ Table figure_table(const Groups& groups) {
   return contender_table(groups, suite + ": " + meaning, figure_cell);
 }
 
-std::vector<Table> figure_tables(const Groups& groups) {
-  std::vector<Table> tables;
+std::vector<TextTable> figure_tables(const Groups& groups) {
+  std::vector<TextTable> tables;
   for (const bool per_fma : {false, true}) {
     const Groups part = where(groups, [per_fma](const CaseId& id) {
       return per_fma == (id.suite == "read" && id.pattern == "fixed");
@@ -75,9 +75,9 @@ std::vector<Table> figure_tables(const Groups& groups) {
   return tables;
 }
 
-Table passes_table(const Groups& groups) {
+TextTable passes_table(const Groups& groups) {
   Groups measured = groups;
-  std::erase_if(measured, [](const Group* group) {
+  std::erase_if(measured, [](const RankedGroup* group) {
     return std::none_of(group->members.begin(), group->members.end(), [](const Member& member) {
       return member.result->status == Status::ok && member.result->passes.measured;
     });
@@ -87,14 +87,14 @@ Table passes_table(const Groups& groups) {
       measured, measured.front()->id.suite + ": measured passes per warp-wide read", passes_cell);
 }
 
-Table winner_table(const Groups& groups) {
+TextTable winner_table(const Groups& groups) {
   if (groups.empty()) return {};
   const std::string& suite = groups.front()->id.suite;
   const Labels labels = labels_of(groups);
-  Table table{captioned(suite + ": " + meaning_of(suite), labels),
-              {{""}, {unit_of(suite), true}, {"fastest"}, {"slowest"}}};
+  TextTable table{captioned(suite + ": " + meaning_of(suite), labels),
+                  {{""}, {unit_of(suite), true}, {"fastest"}, {"slowest"}}};
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    const Group& group = *groups[i];
+    const RankedGroup& group = *groups[i];
     const Member& winner = group.members.front();
     std::vector<Cell>& row = table.rows.emplace_back(table.columns.size());
     row[0].text = labels.own[i];

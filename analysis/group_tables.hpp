@@ -8,14 +8,14 @@
 namespace readpath {
 
 /// Each contender's figure, winners and ties marked.
-Table figure_table(const Groups& groups);
+TextTable figure_table(const Groups& groups);
 /// The same, with fixed-index reads in a table of their own, as their unit differs.
-std::vector<Table> figure_tables(const Groups& groups);
+std::vector<TextTable> figure_tables(const Groups& groups);
 
 /// Each contender's measured passes; without rows if there are none.
-Table passes_table(const Groups& groups);
+TextTable passes_table(const Groups& groups);
 
 /// Only the winners, and how far behind the slowest is.
-Table winner_table(const Groups& groups);
+TextTable winner_table(const Groups& groups);
 
 }  // namespace readpath

@@ -39,18 +39,18 @@ auto reading_order(const CaseId& id) {
 
 }  // namespace
 
-std::vector<std::string> suites_of(const std::vector<Group>& groups) {
+std::vector<std::string> suites_of(const std::vector<RankedGroup>& groups) {
   std::vector<std::string> suites;
   std::set<std::string> seen;
-  for (const Group& group : groups) {
+  for (const RankedGroup& group : groups) {
     if (seen.insert(group.id.suite).second) suites.push_back(group.id.suite);
   }
   return suites;
 }
 
-Groups groups_of(const std::vector<Group>& groups, std::string_view suite) {
+Groups groups_of(const std::vector<RankedGroup>& groups, std::string_view suite) {
   Groups chosen;
-  for (const Group& group : groups) {
+  for (const RankedGroup& group : groups) {
     if (group.id.suite == suite) chosen.push_back(&group);
   }
   if (metric_of(suite) == Metric::cycles) {
@@ -62,7 +62,7 @@ Groups groups_of(const std::vector<Group>& groups, std::string_view suite) {
 
 Groups where(const Groups& groups, const std::function<bool(const CaseId&)>& keep) {
   Groups kept = groups;
-  std::erase_if(kept, [&](const Group* group) { return !keep(group->id); });
+  std::erase_if(kept, [&](const RankedGroup* group) { return !keep(group->id); });
   return kept;
 }
 
@@ -84,7 +84,7 @@ Groups headline_groups(const Groups& groups) {
 std::vector<const CaseId*> contenders_of(const Groups& groups) {
   std::vector<const CaseId*> ids;
   std::set<std::string> seen;
-  for (const Group* group : groups) {
+  for (const RankedGroup* group : groups) {
     for (const Member& member : group->members) {
       if (seen.insert(member.result->id.contender()).second) ids.push_back(&member.result->id);
     }
@@ -102,11 +102,11 @@ bool is_plain(const CaseId& id) {
 
 Labels labels_of(const Groups& groups) {
   std::map<std::string, std::size_t> uses;
-  for (const Group* group : groups) {
+  for (const RankedGroup* group : groups) {
     for (const std::string& phrase : phrases_of(group->id)) ++uses[phrase];
   }
   Labels labels;
-  for (const Group* group : groups) {
+  for (const RankedGroup* group : groups) {
     std::vector<std::string> common;
     std::vector<std::string> own;
     for (const std::string& phrase : phrases_of(group->id)) {

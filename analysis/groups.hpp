@@ -9,13 +9,13 @@
 
 namespace readpath {
 
-using Groups = std::vector<const Group*>;
+using Groups = std::vector<const RankedGroup*>;
 
 /// The suites of a run, in the order of their first cases.
-std::vector<std::string> suites_of(const std::vector<Group>& groups);
+std::vector<std::string> suites_of(const std::vector<RankedGroup>& groups);
 
 /// Suites read and latency come by element, size and pattern; others keep the run's order.
-Groups groups_of(const std::vector<Group>& groups, std::string_view suite);
+Groups groups_of(const std::vector<RankedGroup>& groups, std::string_view suite);
 
 Groups where(const Groups& groups, const std::function<bool(const CaseId&)>& keep);
 

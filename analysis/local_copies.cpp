@@ -12,7 +12,7 @@ std::int64_t copied_bytes(const CaseResult& result) {
   return result.kernel->local_bytes >= result.id.integer("bytes") ? result.kernel->local_bytes : 0;
 }
 
-const Member* baseline_of(const Group& group) {
+const Member* baseline_of(const RankedGroup& group) {
   const auto serves = [](const Member& member) {
     return is_firm(*member.result) && copied_bytes(*member.result) == 0 && member.figure.median > 0;
   };
@@ -23,9 +23,9 @@ const Member* baseline_of(const Group& group) {
 
 }  // namespace
 
-std::vector<LocalCopy> find_local_copies(const std::vector<Group>& groups) {
+std::vector<LocalCopy> find_local_copies(const std::vector<RankedGroup>& groups) {
   std::vector<LocalCopy> copies;
-  for (const Group* group : groups_of(groups, "argument")) {
+  for (const RankedGroup* group : groups_of(groups, "argument")) {
     const Member* baseline = baseline_of(*group);
     for (const Member& member : group->members) {
       LocalCopy copy{member.result->id, copied_bytes(*member.result)};

@@ -19,6 +19,6 @@ struct LocalCopy {
 
 /// The cases of suite argument whose local memory could hold the whole table. Less is a stack
 /// frame.
-std::vector<LocalCopy> find_local_copies(const std::vector<Group>& groups);
+std::vector<LocalCopy> find_local_copies(const std::vector<RankedGroup>& groups);
 
 }  // namespace readpath

@@ -18,7 +18,7 @@ std::string kind_of(const CaseId& id) {
 PassesError error_over(const Groups& groups, const std::string& kind, const std::string& path) {
   PassesError summary{kind, path};
   std::vector<double> errors;
-  for (const Group* group : groups) {
+  for (const RankedGroup* group : groups) {
     const Member* member = group->find(path);
     if (member == nullptr || member->result->status != Status::ok) continue;
     const Passes& passes = member->result->passes;
@@ -35,7 +35,7 @@ PassesError error_over(const Groups& groups, const std::string& kind, const std:
 
 }  // namespace
 
-std::vector<PassesError> find_passes_errors(const std::vector<Group>& groups) {
+std::vector<PassesError> find_passes_errors(const std::vector<RankedGroup>& groups) {
   const Groups reads = groups_of(groups, "read");
   std::vector<PassesError> errors;
   for (const char* kind : {"regular, up to 4 B", "irregular, up to 4 B", "regular, 8 and 16 B",

@@ -19,6 +19,6 @@ struct PassesError {
 };
 
 /// Over the cases of suite read that have both figures; by kind, then in the order of the paths.
-std::vector<PassesError> find_passes_errors(const std::vector<Group>& groups);
+std::vector<PassesError> find_passes_errors(const std::vector<RankedGroup>& groups);
 
 }  // namespace readpath

@@ -15,7 +15,7 @@ CaseId group_id(const CaseId& id) {
   return group;
 }
 
-void rank_members(Group& group) {
+void rank_members(RankedGroup& group) {
   std::vector<Member*> ranked;
   std::vector<Estimate> figures;
   for (Member& member : group.members) {
@@ -84,14 +84,14 @@ bool is_firm(const CaseResult& result) {
   return figure_of(result) && result.verified && result.flags.empty();
 }
 
-const Member* Group::find(std::string_view contender) const {
+const Member* RankedGroup::find(std::string_view contender) const {
   for (const Member& member : members) {
     if (member.result->id.contender() == contender) return &member;
   }
   return nullptr;
 }
 
-std::vector<std::string> Group::winners() const {
+std::vector<std::string> RankedGroup::winners() const {
   std::vector<const CaseId*> ids;
   for (const Member& member : members) {
     if (member.rank == 1) ids.push_back(&member.result->id);
@@ -103,17 +103,17 @@ std::vector<std::string> Group::winners() const {
   return names;
 }
 
-bool Group::contested() const { return members.size() > 1 && members[1].rank != 0; }
+bool RankedGroup::contested() const { return members.size() > 1 && members[1].rank != 0; }
 
-std::vector<Group> group_cases(const Run& run) {
-  std::vector<Group> groups;
+std::vector<RankedGroup> group_cases(const Run& run) {
+  std::vector<RankedGroup> groups;
   std::unordered_map<std::string, std::size_t> positions;
   for (const CaseResult& result : run.cases) {
     const auto [position, is_new] = positions.emplace(result.id.group_name(), groups.size());
     if (is_new) groups.push_back({group_id(result.id)});
     groups[position->second].members.push_back({&result, figure_of(result).value_or(Estimate{})});
   }
-  for (Group& group : groups) rank_members(group);
+  for (RankedGroup& group : groups) rank_members(group);
   return groups;
 }
 

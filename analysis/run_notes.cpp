@@ -20,8 +20,8 @@ std::string explained(const std::string& doubt) {
   return found == meanings.end() ? doubt : doubt + ": " + found->second;
 }
 
-Table cases_with(const Run& run, Status status, const std::string& caption) {
-  Table table{caption, {{"case"}, {"reason"}}};
+TextTable cases_with(const Run& run, Status status, const std::string& caption) {
+  TextTable table{caption, {{"case"}, {"reason"}}};
   const Mark mark = status == Status::failed ? Mark::alert : Mark::none;
   for (const CaseResult& result : run.cases) {
     if (result.status == status) table.rows.push_back({{result.id.name(), mark}, {result.reason}});
@@ -70,14 +70,14 @@ std::vector<std::string> doubts_of(const CaseResult& result) {
   return doubts;
 }
 
-Table failed_cases(const Run& run) { return cases_with(run, Status::failed, "Failed cases"); }
+TextTable failed_cases(const Run& run) { return cases_with(run, Status::failed, "Failed cases"); }
 
-Table unsupported_cases(const Run& run) {
+TextTable unsupported_cases(const Run& run) {
   return cases_with(run, Status::unsupported, "Unsupported cases");
 }
 
-Table flagged_cases(const Run& run) {
-  Table table{"Flagged cases", {{"case"}, {"reason"}}};
+TextTable flagged_cases(const Run& run) {
+  TextTable table{"Flagged cases", {{"case"}, {"reason"}}};
   for (const CaseResult& result : run.cases) {
     std::vector<std::string> reasons = doubts_of(result);
     std::transform(reasons.begin(), reasons.end(), reasons.begin(), explained);

@@ -19,8 +19,8 @@ std::vector<std::string> caveats_of(const Run& run);
 std::vector<std::string> doubts_of(const CaseResult& result);
 
 /// Cases with their reasons; without rows where there are none.
-Table failed_cases(const Run& run);
-Table unsupported_cases(const Run& run);
-Table flagged_cases(const Run& run);
+TextTable failed_cases(const Run& run);
+TextTable unsupported_cases(const Run& run);
+TextTable flagged_cases(const Run& run);
 
 }  // namespace readpath

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kSmallRunGroups = 40;
 constexpr std::size_t kListedCases = 10;
 
-Section findings_of(const std::vector<Group>& groups, const std::string& suite, bool whole) {
+Section findings_of(const std::vector<RankedGroup>& groups, const std::string& suite, bool whole) {
   Section findings;
   if (suite == "read") findings.add(passes_error_table(find_passes_errors(groups)));
   if (suite == "latency") findings.add(cache_table(find_caches(groups)));
@@ -25,7 +25,8 @@ Section findings_of(const std::vector<Group>& groups, const std::string& suite, 
   return findings;
 }
 
-Section suite_section(const std::vector<Group>& groups, const std::string& suite, bool whole) {
+Section suite_section(const std::vector<RankedGroup>& groups, const std::string& suite,
+                      bool whole) {
   Section findings = findings_of(groups, suite, whole);
   // A long sweep is told by what it shows.
   if (!whole && suite != "read" && !findings.tables.empty()) return findings;
@@ -36,14 +37,14 @@ Section suite_section(const std::vector<Group>& groups, const std::string& suite
   const bool in_full = whole || metric_of(suite) == Metric::cycles;
   section.tables = in_full ? figure_tables(shown) : std::vector{winner_table(shown)};
   if (whole || suite == "read") section.add(passes_table(shown));
-  for (const Table& table : findings.tables) section.add(table);
+  for (const TextTable& table : findings.tables) section.add(table);
   return section;
 }
 
 }  // namespace
 
 std::string summary_text(const Run& run, Detail detail) {
-  const std::vector<Group> groups = group_cases(run);
+  const std::vector<RankedGroup> groups = group_cases(run);
   const bool whole = detail == Detail::all || groups.size() <= kSmallRunGroups;
 
   std::vector<Section> sections = {{"machine", describe_machine(run.context), caveats_of(run)}};
@@ -57,11 +58,11 @@ std::string summary_text(const Run& run, Detail detail) {
   if (!whole) key.sentences.emplace_back("These are selected rows: `readpath show --all` has all.");
   sections.push_back(key);
 
-  for (const Table& list : {unsupported_cases(run), flagged_cases(run)}) {
+  for (const TextTable& list : {unsupported_cases(run), flagged_cases(run)}) {
     const bool wanted = detail == Detail::all || (whole && list.rows.size() <= kListedCases);
     if (wanted && !list.rows.empty()) sections.push_back({.tables = {list}});
   }
-  if (const Table failed = failed_cases(run); !failed.rows.empty()) {
+  if (const TextTable failed = failed_cases(run); !failed.rows.empty()) {
     sections.push_back({.tables = {failed}});
   }
 

@@ -8,7 +8,7 @@
 namespace readpath {
 namespace {
 
-Json case_json(const Group& group, const Member& member) {
+Json case_json(const RankedGroup& group, const Member& member) {
   const CaseResult& result = *member.result;
   const bool ok = result.status == Status::ok;
   return {{"name", result.id.name()},
@@ -62,8 +62,8 @@ Json passes_error_json(const PassesError& error) {
 std::string summary_json(const Run& run, const std::string& file, bool recorded) {
   Json groups = Json::array();
   Json cases = Json::array();
-  const std::vector<Group> ranked = group_cases(run);
-  for (const Group& group : ranked) {
+  const std::vector<RankedGroup> ranked = group_cases(run);
+  for (const RankedGroup& group : ranked) {
     groups.push_back({{"name", group.id.name()},
                       {"figure", name_of(metric_of(group.id.suite))},
                       {"winners", group.winners()},

@@ -5,10 +5,10 @@
 
 namespace readpath {
 
-std::vector<Sweep> sweeps_along(const Groups& groups, const std::string& key) {
-  std::vector<Sweep> sweeps;
+std::vector<KeySweep> sweeps_along(const Groups& groups, const std::string& key) {
+  std::vector<KeySweep> sweeps;
   std::map<std::string, std::size_t> positions;
-  for (const Group* group : groups) {
+  for (const RankedGroup* group : groups) {
     if (group->id.number(key) <= 0) continue;
     CaseId rest = group->id;
     std::erase_if(rest.params, [&](const auto& param) { return param.first == key; });
@@ -16,14 +16,14 @@ std::vector<Sweep> sweeps_along(const Groups& groups, const std::string& key) {
     if (is_new) sweeps.push_back({rest, key});
     sweeps[position->second].groups.push_back(group);
   }
-  for (Sweep& sweep : sweeps) {
+  for (KeySweep& sweep : sweeps) {
     std::stable_sort(sweep.groups.begin(), sweep.groups.end(),
                      [&](auto* a, auto* b) { return a->id.number(key) < b->id.number(key); });
   }
   return sweeps;
 }
 
-std::optional<Crossover> find_crossover(const Sweep& sweep, const std::string& contender,
+std::optional<Crossover> find_crossover(const KeySweep& sweep, const std::string& contender,
                                         const std::vector<std::string>& rivals) {
   std::optional<Crossover> crossover;
   for (std::size_t step = 0; step < sweep.groups.size(); ++step) {

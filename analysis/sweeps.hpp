@@ -9,7 +9,7 @@
 
 namespace readpath {
 
-struct Sweep {
+struct KeySweep {
   CaseId id;  // of its groups, without the key
   std::string key;
   Groups groups;  // by rising value of the key
@@ -18,7 +18,7 @@ struct Sweep {
 };
 
 /// In the order of their first groups. Groups without a positive number for `key` are left out.
-std::vector<Sweep> sweeps_along(const Groups& groups, const std::string& key);
+std::vector<KeySweep> sweeps_along(const Groups& groups, const std::string& key);
 
 struct Crossover {
   std::optional<double> from;  // nothing if it is not ahead at the end of the sweep
@@ -29,7 +29,7 @@ struct Crossover {
 
 /// The value of the key from which `contender` stays faster than all `rivals`; a tie is not faster.
 /// Nothing if they were never ranked together.
-std::optional<Crossover> find_crossover(const Sweep& sweep, const std::string& contender,
+std::optional<Crossover> find_crossover(const KeySweep& sweep, const std::string& contender,
                                         const std::vector<std::string>& rivals);
 
 }  // namespace readpath

@@ -16,7 +16,7 @@ std::size_t width_of(std::string_view text) {
 }
 
 // A column's title and cells, all of one width. Suffixes hang to the right of aligned figures.
-std::vector<std::string> padded_column(const Table& table, std::size_t column) {
+std::vector<std::string> padded_column(const TextTable& table, std::size_t column) {
   const bool numeric = table.columns[column].numeric;
   std::size_t hang = 0;
   for (const auto& row : table.rows) hang = std::max(hang, suffix_of(row.at(column)).size());
@@ -51,7 +51,7 @@ std::string wrapped(std::string_view sentence) {
 
 }  // namespace
 
-std::string terminal_text(const Table& table) {
+std::string terminal_text(const TextTable& table) {
   std::string text = table.caption.empty() ? "" : wrapped(table.caption);
   if (table.columns.empty()) return text;
   const std::vector<std::string> labels = padded_column(table, 0);
@@ -76,7 +76,7 @@ std::string terminal_text(const Table& table) {
 
 std::string terminal_text(const Section& section) {
   std::string text = section.title.empty() ? "" : wrapped(section.title);
-  for (const Table& table : section.tables) {
+  for (const TextTable& table : section.tables) {
     text += (&table == section.tables.data() ? "" : "\n") + terminal_text(table);
   }
   for (const std::string& sentence : section.sentences) text += wrapped(sentence);

@@ -17,13 +17,13 @@ namespace {
 
 constexpr std::size_t kMapColumns = 13;
 
-std::string pattern_of(const Sweep& row) { return phrases_of(row.id).back(); }
+std::string pattern_of(const KeySweep& row) { return phrases_of(row.id).back(); }
 
 // A sweep over size for each pattern, of the groups in which paths compete.
-std::vector<Sweep> rows_of(Groups reads) {
-  std::erase_if(reads, [](const Group* group) { return !group->contested(); });
-  std::vector<Sweep> rows = sweeps_along(reads, "bytes");
-  const auto order = [](const Sweep& row) {
+std::vector<KeySweep> rows_of(Groups reads) {
+  std::erase_if(reads, [](const RankedGroup* group) { return !group->contested(); });
+  std::vector<KeySweep> rows = sweeps_along(reads, "bytes");
+  const auto order = [](const KeySweep& row) {
     return std::tuple(std::find(kPatternNames.begin(), kPatternNames.end(), row.id.pattern),
                       row.id.integer("stride"), row.id.integer("distinct"));
   };
@@ -31,20 +31,20 @@ std::vector<Sweep> rows_of(Groups reads) {
 
   // Divergence has a section of its own: here, its extreme at each stride stands for it.
   std::map<std::int64_t, std::int64_t> most_distinct;
-  for (const Sweep& row : rows) {
+  for (const KeySweep& row : rows) {
     std::int64_t& most = most_distinct[row.id.integer("stride")];
     most = std::max(most, row.id.integer("distinct"));
   }
-  std::erase_if(rows, [&](const Sweep& row) {
+  std::erase_if(rows, [&](const KeySweep& row) {
     return row.id.integer("distinct") < most_distinct[row.id.integer("stride")];
   });
   return rows;
 }
 
 // The ends of the range, the sizes that most patterns have, then whichever fills the widest gap.
-std::set<double> columns_of(const std::vector<Sweep>& rows) {
+std::set<double> columns_of(const std::vector<KeySweep>& rows) {
   std::map<double, int> uses;
-  for (const Sweep& row : rows) {
+  for (const KeySweep& row : rows) {
     for (std::size_t step = 0; step < row.groups.size(); ++step) ++uses[row.at(step)];
   }
   std::set<double> sizes = {uses.begin()->first, uses.rbegin()->first};
@@ -62,17 +62,17 @@ std::set<double> columns_of(const std::vector<Sweep>& rows) {
   return sizes;
 }
 
-TileMap best_path_map(const std::vector<Sweep>& rows) {
+TileMap best_path_map(const std::vector<KeySweep>& rows) {
   const std::set<double> sizes = columns_of(rows);
   TileMap map{"table size"};
   for (const double size : sizes) map.columns.push_back(format_rough_size(size));
-  for (const Sweep& row : rows) {
+  for (const KeySweep& row : rows) {
     map.rows.push_back(pattern_of(row));
     std::vector<Tile>& tiles = map.tiles.emplace_back(sizes.size());
     for (std::size_t step = 0; step < row.groups.size(); ++step) {
       const auto column = sizes.find(row.at(step));
       if (column == sizes.end()) continue;
-      const Group& group = *row.groups[step];
+      const RankedGroup& group = *row.groups[step];
       tiles[static_cast<std::size_t>(std::distance(sizes.begin(), column))] = {
           group.winners(), format_figure(group.members.front().figure.median), !group.firm};
     }
@@ -81,19 +81,19 @@ TileMap best_path_map(const std::vector<Sweep>& rows) {
 }
 
 // Every size, with neighbours that have the same winners in one row.
-Table best_path_table(const std::vector<Sweep>& rows) {
-  Table table{"The map as a table, with every size",
-              {{"pattern"}, {"table size"}, {"fastest"}, {"cycles", true}}};
+TextTable best_path_table(const std::vector<KeySweep>& rows) {
+  TextTable table{"The map as a table, with every size",
+                  {{"pattern"}, {"table size"}, {"fastest"}, {"cycles", true}}};
   const auto range = [](const std::string& from, const std::string& to) {
     return Cell{from == to ? from : from + " to " + to};
   };
-  for (const Sweep& row : rows) {
+  for (const KeySweep& row : rows) {
     for (auto first = row.groups.begin(); first != row.groups.end();) {
-      const Group& from = **first;
-      first = std::find_if(first, row.groups.end(), [&](const Group* group) {
+      const RankedGroup& from = **first;
+      first = std::find_if(first, row.groups.end(), [&](const RankedGroup* group) {
         return group->winners() != from.winners() || group->firm != from.firm;
       });
-      const Group& to = **(first - 1);
+      const RankedGroup& to = **(first - 1);
       table.rows.push_back(
           {{pattern_of(row)},
            range(format_size(from.id.integer("bytes")), format_size(to.id.integer("bytes"))),
@@ -118,7 +118,7 @@ Groups main_reads(const Subject& subject) {
 
 Section answer_section(const Subject& subject) {
   Section section{"answer", "The fastest path", headlines(subject)};
-  const std::vector<Sweep> rows = rows_of(main_reads(subject));
+  const std::vector<KeySweep> rows = rows_of(main_reads(subject));
   if (!rows.empty()) {
     section.add(Chart{.name = "best-path",
                       .caption = "The fastest path for a table of " +

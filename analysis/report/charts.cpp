@@ -29,7 +29,7 @@ std::optional<Point> passes_point(const Member& member) {
 }
 
 // At the steps themselves if there are few, else at evenly spaced powers of two.
-Axis key_axis(const Sweep& sweep) {
+Axis key_axis(const KeySweep& sweep) {
   static const std::map<std::string, std::string> labels = {
       {"bytes", "table size"},
       {"distinct", "distinct addresses per warp"},
@@ -42,7 +42,7 @@ Axis key_axis(const Sweep& sweep) {
   const auto low = static_cast<int>(std::ceil(std::log2(sweep.at(0))));
   const auto high = static_cast<int>(std::floor(std::log2(sweep.at(sweep.groups.size() - 1))));
   if (sweep.groups.size() <= 4 || high <= low) {
-    for (const Group* group : thinned(sweep.groups, 4)) add_tick(group->id.number(sweep.key));
+    for (const RankedGroup* group : thinned(sweep.groups, 4)) add_tick(group->id.number(sweep.key));
     return axis;
   }
   const int step = (high - low) / kMaxTicks + 1;
@@ -61,7 +61,7 @@ std::vector<Series> series_for(const Groups& groups) {
   return series;
 }
 
-Panel sweep_panel(const Sweep& sweep, Panel panel, PointMaker make_point) {
+Panel sweep_panel(const KeySweep& sweep, Panel panel, PointMaker make_point) {
   panel.x = key_axis(sweep);
   std::size_t most_points = 0;
   for (Series& series : series_for(sweep.groups)) {
@@ -79,19 +79,19 @@ Panel sweep_panel(const Sweep& sweep, Panel panel, PointMaker make_point) {
 
 }  // namespace
 
-Panel figure_panel(const Sweep& sweep, const std::string& title) {
+Panel figure_panel(const KeySweep& sweep, const std::string& title) {
   const bool per_fma = sweep.id.suite == "read" && sweep.id.pattern == "fixed";
   const Axis y{per_fma ? "cycles per FMA, per SM" : meaning_of(sweep.id.suite)};
   return sweep_panel(sweep, {.title = title, .y = y}, figure_point);
 }
 
-Panel passes_panel(const Sweep& sweep, const std::string& title) {
+Panel passes_panel(const KeySweep& sweep, const std::string& title) {
   return sweep_panel(sweep, {.title = title, .y = {"measured passes per read"}}, passes_point);
 }
 
-std::vector<Panel> figure_panels(const std::vector<Sweep>& sweeps) {
+std::vector<Panel> figure_panels(const std::vector<KeySweep>& sweeps) {
   std::vector<Panel> panels;
-  for (const Sweep& sweep : sweeps) {
+  for (const KeySweep& sweep : sweeps) {
     Panel panel = figure_panel(sweep, title_of(sweep));
     if (!panel.series.empty() && panels.size() < kMaxPanels) panels.push_back(std::move(panel));
   }
@@ -100,9 +100,9 @@ std::vector<Panel> figure_panels(const std::vector<Sweep>& sweeps) {
 
 std::vector<Panel> bar_panels(const Groups& groups, std::size_t count) {
   Groups contested = groups;
-  std::erase_if(contested, [](const Group* group) { return !group->contested(); });
+  std::erase_if(contested, [](const RankedGroup* group) { return !group->contested(); });
   std::vector<Panel> panels;
-  for (const Group* group : thinned(contested, count)) {
+  for (const RankedGroup* group : thinned(contested, count)) {
     Panel panel{.title = join(phrases_of(group->id), ", "),
                 .y = {meaning_of(group->id.suite), false},
                 .plot = Plot::bars};
@@ -136,16 +136,16 @@ void mark_cache_edges(Panel& panel, const std::vector<PathCaches>& caches) {
   }
 }
 
-std::string title_of(const Sweep& sweep) { return join(phrases_of(sweep.id), ", "); }
+std::string title_of(const KeySweep& sweep) { return join(phrases_of(sweep.id), ", "); }
 
-const Sweep* longest(const std::vector<Sweep>& sweeps) {
+const KeySweep* longest(const std::vector<KeySweep>& sweeps) {
   const auto found = std::max_element(sweeps.begin(), sweeps.end(), [](auto& a, auto& b) {
     return a.groups.size() < b.groups.size();
   });
   return found == sweeps.end() ? nullptr : &*found;
 }
 
-Table folded(Table table) {
+TextTable folded(TextTable table) {
   table.folded = true;
   return table;
 }

@@ -14,11 +14,11 @@ namespace readpath {
 inline constexpr std::size_t kMaxPanels = 8;
 
 /// A line for each contender. The panel has no series if the sweep has under two steps to draw.
-Panel figure_panel(const Sweep& sweep, const std::string& title);
-Panel passes_panel(const Sweep& sweep, const std::string& title);
+Panel figure_panel(const KeySweep& sweep, const std::string& title);
+Panel passes_panel(const KeySweep& sweep, const std::string& title);
 
 /// A panel for each of the first sweeps, titled by what it holds still.
-std::vector<Panel> figure_panels(const std::vector<Sweep>& sweeps);
+std::vector<Panel> figure_panels(const std::vector<KeySweep>& sweeps);
 
 /// A bar for each contender, in a panel for each of at most `count` groups.
 std::vector<Panel> bar_panels(const Groups& groups, std::size_t count);
@@ -27,11 +27,11 @@ std::vector<Panel> bar_panels(const Groups& groups, std::size_t count);
 void mark_cache_edges(Panel& panel, const std::vector<PathCaches>& caches);
 
 /// What the sweep holds still: "u32, 1 KiB, random".
-std::string title_of(const Sweep& sweep);
+std::string title_of(const KeySweep& sweep);
 
 /// The first of the sweeps with the most steps; null if there is none.
-const Sweep* longest(const std::vector<Sweep>& sweeps);
+const KeySweep* longest(const std::vector<KeySweep>& sweeps);
 
-Table folded(Table table);
+TextTable folded(TextTable table);
 
 }  // namespace readpath

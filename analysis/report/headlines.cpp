@@ -15,12 +15,12 @@ namespace {
 
 using Sentences = std::vector<std::string>;
 
-bool decides(const Group* group) {
+bool decides(const RankedGroup* group) {
   return group->firm && group->contested() && group->members.front().figure.median > 0;
 }
 
 // "ldg and shared tie at 1.01 cycles; constant takes 2.0× as long"
-std::string outcome_of(const Group& group) {
+std::string outcome_of(const RankedGroup& group) {
   const std::vector<std::string> winners = group.winners();
   const double best = group.members.front().figure.median;
   std::string text = fmt::format("{} {} at {} cycles", join_with_and(winners),
@@ -34,8 +34,8 @@ std::string outcome_of(const Group& group) {
 
 void add_winners(const Groups& reads, const char* pattern, std::int64_t preferred_bytes,
                  const char* indices, Sentences& sentences) {
-  const Group* chosen = nullptr;
-  for (const Group* group : reads) {
+  const RankedGroup* chosen = nullptr;
+  for (const RankedGroup* group : reads) {
     if (group->id.pattern != pattern || !decides(group)) continue;
     if (chosen == nullptr || group->id.integer("bytes") == preferred_bytes) chosen = group;
   }
@@ -45,8 +45,8 @@ void add_winners(const Groups& reads, const char* pattern, std::int64_t preferre
 }
 
 void add_divergence(const Groups& reads, Sentences& sentences) {
-  const std::vector<Sweep> sweeps = sweeps_along(reads, "distinct");
-  const Sweep* sweep = longest(sweeps);
+  const std::vector<KeySweep> sweeps = sweeps_along(reads, "distinct");
+  const KeySweep* sweep = longest(sweeps);
   if (sweep == nullptr || sweep->groups.size() < 2) return;
   std::vector<std::string> clauses;
   for (const char* rival : {"shared", "texture"}) {
@@ -77,7 +77,7 @@ void add_cache_edges(const std::vector<PathCaches>& caches, Sentences& sentences
   }
 }
 
-void add_staging(const std::vector<Group>& groups, Sentences& sentences) {
+void add_staging(const std::vector<RankedGroup>& groups, Sentences& sentences) {
   for (const BreakEven& point : find_break_evens(groups)) {
     if (point.stager != "shared" || !point.against_all.firm || !point.against_all.from) continue;
     sentences.push_back(fmt::format("Staging in shared pays from {} reads per thread ({}).",
@@ -91,7 +91,7 @@ void add_staging(const std::vector<Group>& groups, Sentences& sentences) {
 std::string winners_sentence(const Groups& groups) {
   std::map<std::string, std::size_t> wins;
   std::size_t decided = 0;
-  for (const Group* group : groups) {
+  for (const RankedGroup* group : groups) {
     if (!decides(group)) continue;
     ++decided;
     for (const std::string& winner : group->winners()) ++wins[winner];

@@ -34,18 +34,18 @@ constexpr std::array<Workload, 5> kWorkloads = {{
 }};
 
 // The sweeps of three steps or more, along the key that brings the most groups into the fewest.
-std::vector<Sweep> best_sweeps(const Groups& groups) {
+std::vector<KeySweep> best_sweeps(const Groups& groups) {
   std::set<std::string> keys;
-  for (const Group* group : groups) {
+  for (const RankedGroup* group : groups) {
     for (const auto& param : group->id.params) keys.insert(param.first);
   }
-  std::vector<Sweep> best;
+  std::vector<KeySweep> best;
   std::size_t most_segments = 0;
   for (const std::string& key : keys) {
-    std::vector<Sweep> sweeps = sweeps_along(groups, key);
-    std::erase_if(sweeps, [](const Sweep& sweep) { return sweep.groups.size() < 3; });
+    std::vector<KeySweep> sweeps = sweeps_along(groups, key);
+    std::erase_if(sweeps, [](const KeySweep& sweep) { return sweep.groups.size() < 3; });
     std::size_t segments = 0;
-    for (const Sweep& sweep : sweeps) segments += sweep.groups.size() - 1;
+    for (const KeySweep& sweep : sweeps) segments += sweep.groups.size() - 1;
     if (segments <= most_segments) continue;
     most_segments = segments;
     best = std::move(sweeps);
@@ -55,18 +55,18 @@ std::vector<Sweep> best_sweeps(const Groups& groups) {
 
 // Lines where the groups form sweeps, and bars for the rest.
 Chart chart_of(const Groups& groups, const std::string& name, const std::string& caption) {
-  const std::vector<Sweep> sweeps = best_sweeps(groups);
+  const std::vector<KeySweep> sweeps = best_sweeps(groups);
   Chart chart{name, caption, figure_panels(sweeps)};
   Groups rest = groups;
-  for (const Sweep& sweep : sweeps) {
-    for (const Group* group : sweep.groups) std::erase(rest, group);
+  for (const KeySweep& sweep : sweeps) {
+    for (const RankedGroup* group : sweep.groups) std::erase(rest, group);
   }
   for (Panel& panel : bar_panels(rest, kMaxBarPanels)) chart.panels.push_back(std::move(panel));
   return chart;
 }
 
 void add_figures(Section& section, const Groups& groups) {
-  Table table = figure_table(groups);
+  TextTable table = figure_table(groups);
   table.folded = !section.charts.empty() && groups.size() > kOpenRows;
   section.add(std::move(table));
   section.add(folded(passes_table(groups)));

@@ -17,13 +17,13 @@ namespace {
 
 // A section without a chart has nothing else to show, so its table starts open.
 void add_figures(Section& section, const Groups& groups) {
-  for (Table table : {figure_table(groups), passes_table(groups)}) {
+  for (TextTable table : {figure_table(groups), passes_table(groups)}) {
     table.folded = !section.charts.empty();
     section.add(std::move(table));
   }
 }
 
-std::string spacing_title(const Sweep& sweep) {
+std::string spacing_title(const KeySweep& sweep) {
   const std::string example = phrases_of(sweep.groups.front()->id).back();
   const std::string spacing = example.substr(example.find(',') + 1);
   return fmt::format("{} of {}, addresses{}", format_size(sweep.id.integer("bytes")),
@@ -33,9 +33,9 @@ std::string spacing_title(const Sweep& sweep) {
 bool is_divergent(const CaseId& id) { return id.pattern == "divergent"; }
 
 // Stand-ins for the groups that name their element by its width, so that it can be an axis.
-std::vector<Group> by_width(const Groups& reads) {
-  std::vector<Group> groups;
-  for (const Group* group : reads) {
+std::vector<RankedGroup> by_width(const Groups& reads) {
+  std::vector<RankedGroup> groups;
+  for (const RankedGroup* group : reads) {
     for (const Element element : kAllElements) {
       if (name_of(element) != group->id.text("element")) continue;
       Params& params = groups.emplace_back(*group).id.params;
@@ -53,16 +53,16 @@ Section distinct_section(const Subject& subject) {
   Chart chart{"distinct-addresses",
               "Cycles and passes against the distinct addresses in a warp. A pass is one trip of a "
               "read through the unit that serves it, counted by the hardware."};
-  std::vector<Sweep> shown;
+  std::vector<KeySweep> shown;
   for (const bool adjacent : {true, false}) {
-    const std::vector<Sweep> sweeps = sweeps_along(
+    const std::vector<KeySweep> sweeps = sweeps_along(
         where(groups, [&](const CaseId& id) { return adjacent == (id.integer("stride", 1) == 1); }),
         "distinct");
-    const Sweep* sweep = longest(sweeps);
+    const KeySweep* sweep = longest(sweeps);
     if (sweep != nullptr && sweep->groups.size() > 1) shown.push_back(*sweep);
   }
   for (const auto make_panel : {figure_panel, passes_panel}) {
-    for (const Sweep& sweep : shown)
+    for (const KeySweep& sweep : shown)
       chart.panels.push_back(make_panel(sweep, spacing_title(sweep)));
   }
   if (passes_table(groups).rows.empty()) {
@@ -76,10 +76,11 @@ Section distinct_section(const Subject& subject) {
 
 Section size_section(const Subject& subject) {
   const Groups groups = where(main_reads(subject), std::not_fn(is_divergent));
-  std::vector<Sweep> sweeps = sweeps_along(groups, "bytes");
-  const Sweep* longest_sweep = longest(sweeps);
+  std::vector<KeySweep> sweeps = sweeps_along(groups, "bytes");
+  const KeySweep* longest_sweep = longest(sweeps);
   const std::size_t most_steps = longest_sweep == nullptr ? 0 : longest_sweep->groups.size();
-  std::erase_if(sweeps, [&](const Sweep& sweep) { return 3 * sweep.groups.size() < most_steps; });
+  std::erase_if(sweeps,
+                [&](const KeySweep& sweep) { return 3 * sweep.groups.size() < most_steps; });
   Chart chart{"table-size",
               "The cost of a read against the table's size; lower is more throughput. Any dotted "
               "lines are cache edges, found from latency.",
@@ -98,7 +99,7 @@ Section latency_section(const Subject& subject) {
       "Cycles from one read to the next that depends on it. Any dotted lines are cache edges.",
       figure_panels(sweeps_along(where(groups, is_plain), "bytes"))};
   for (Panel& panel : chart.panels) mark_cache_edges(panel, subject.caches);
-  for (const Sweep& sweep : sweeps_along(where(groups, is_divergent), "distinct")) {
+  for (const KeySweep& sweep : sweeps_along(where(groups, is_divergent), "distinct")) {
     if (chart.panels.size() >= kMaxPanels) break;
     chart.panels.push_back(figure_panel(sweep, spacing_title(sweep)));
   }
@@ -113,7 +114,7 @@ Section fixed_section(const Subject& subject) {
   const Groups groups = where(groups_of(subject.groups, "read"),
                               [](const CaseId& id) { return id.pattern == "fixed"; });
   Chart chart{"fixed-index", "Coefficients at compile-time indices, each feeding one FMA."};
-  for (const Sweep& sweep : sweeps_along(groups, "bytes")) {
+  for (const KeySweep& sweep : sweeps_along(groups, "bytes")) {
     Panel panel = figure_panel(sweep, title_of(sweep));
     Series control{"register control", "", {}, 1};
     for (std::size_t step = 0; step < sweep.groups.size(); ++step) {
@@ -139,7 +140,7 @@ Section element_section(const Subject& subject) {
   const Groups reads = where(groups_of(subject.groups, "read"), [](const CaseId& id) {
     return id.pattern != "fixed" && is_plain(id);
   });
-  const std::vector<Group> widths = by_width(where(reads, std::not_fn(is_divergent)));
+  const std::vector<RankedGroup> widths = by_width(where(reads, std::not_fn(is_divergent)));
   Section section{"elements", "Element width"};
   section.add(
       Chart{"element-width", "The cost of reading one element, by its width.",
@@ -166,7 +167,7 @@ Section passes_section(const Subject& subject) {
               Plot::parity};
   for (const CaseId* id : contenders_of(reads)) {
     Series series{id->contender(), id->path};
-    for (const Group* group : reads) {
+    for (const RankedGroup* group : reads) {
       const Member* member = group->find(series.label);
       if (member == nullptr || member->result->status != Status::ok) continue;
       const double predicted = member->result->passes.predicted.value_or(0);

@@ -101,7 +101,7 @@ Row row_of(const NamedRun& named, const CaseResult& result, int rank) {
 std::string report_csv(const std::vector<NamedRun>& runs) {
   std::string csv = row_of({}, {}, 0).header();
   for (const NamedRun& named : runs) {
-    for (const Group& group : group_cases(named.run)) {
+    for (const RankedGroup& group : group_cases(named.run)) {
       for (const Member& member : group.members) {
         csv += row_of(named, *member.result, member.rank).line();
       }

@@ -16,7 +16,7 @@ Json cell_json(const Cell& cell) {
           {"mark", kMarks.at(static_cast<std::size_t>(cell.mark))}};
 }
 
-Json table_json(const Table& table) {
+Json table_json(const TextTable& table) {
   const auto column_json = [](const Column& column) {
     return Json{{"title", column.title}, {"numeric", column.numeric}};
   };

@@ -13,9 +13,9 @@ namespace {
 constexpr std::size_t kListedFlags = 300;
 
 // The rows of every run's table; with several runs, each under the name of its file.
-Table across(const Runs& runs, Table (*table_of)(const Run&)) {
+TextTable across(const Runs& runs, TextTable (*table_of)(const Run&)) {
   if (runs.size() == 1) return table_of(runs.front()->run);
-  Table merged = table_of(Run{});
+  TextTable merged = table_of(Run{});
   merged.columns.insert(merged.columns.begin(), {"file"});
   for (const NamedRun* named : runs) {
     for (std::vector<Cell>& row : table_of(named->run).rows) {
@@ -26,17 +26,17 @@ Table across(const Runs& runs, Table (*table_of)(const Run&)) {
   return merged;
 }
 
-Table with_count(Table table) {
+TextTable with_count(TextTable table) {
   table.caption += fmt::format(" ({})", table.rows.size());
   return table;
 }
 
-Table machine_facts(const Run& run) {
+TextTable machine_facts(const Run& run) {
   const RunContext& context = run.context;
   const auto size = [](std::int64_t bytes) {
     return bytes > 0 ? format_rough_size(static_cast<double>(bytes)) : "";
   };
-  Table table{"", {{""}, {""}}};
+  TextTable table{"", {{""}, {""}}};
   const auto add = [&](const std::string& what, const std::string& value) {
     if (!value.empty()) table.rows.push_back({{what}, {value}});
   };
@@ -54,7 +54,7 @@ Table machine_facts(const Run& run) {
   return table;
 }
 
-Table run_row(const Run& run) {
+TextTable run_row(const Run& run) {
   const RunContext& context = run.context;
   return {"Runs",
           {{"host"}, {"card"}, {"MHz", true}, {"driver"}, {"date"}, {"cases"}, {"command"}},
@@ -72,7 +72,7 @@ Table run_row(const Run& run) {
 Section problems_section(const Subject& subject, const Runs& runs) {
   Section section{"problems", "Failed, flagged and unsupported cases"};
   section.add(with_count(across(runs, failed_cases)));
-  Table flagged = with_count(across(runs, flagged_cases));
+  TextTable flagged = with_count(across(runs, flagged_cases));
   if (flagged.rows.size() > kListedFlags) {
     flagged.rows.resize(kListedFlags);
     flagged.caption += fmt::format(": the first {}; cases.csv has all", kListedFlags);
@@ -87,7 +87,7 @@ Section machine_section(const Runs& runs) {
   section.add(machine_facts(runs.front()->run));
   if (runs.size() > 1) {
     section.tables.front().caption = "The first run, " + runs.front()->name;
-    Table all = across(runs, run_row);
+    TextTable all = across(runs, run_row);
     section.add(folded(with_count(all)));
   }
   return section;

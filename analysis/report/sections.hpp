@@ -18,7 +18,7 @@ struct Subject {
   explicit Subject(const Run& of) : run(of), groups(group_cases(of)), caches(find_caches(groups)) {}
 
   const Run& run;
-  std::vector<Group> groups;
+  std::vector<RankedGroup> groups;
   std::vector<PathCaches> caches;
 };
 

@@ -16,33 +16,33 @@ namespace {
 constexpr std::size_t kChartedCohorts = 4;
 constexpr std::size_t kListedChanges = 12;
 
-using GroupsByName = std::map<std::string, const Group*>;
+using GroupsByName = std::map<std::string, const RankedGroup*>;
 
 Cell winner_cell(const GroupsByName& groups, const std::string& name) {
   const auto found = groups.find(name);
   if (found == groups.end() || found->second->members.front().rank == 0) return {};
-  const Group& group = *found->second;
+  const RankedGroup& group = *found->second;
   return {
       fmt::format("{} {}: {}", format_figure(group.id.suite, group.members.front().figure.median),
                   unit_of(group.id.suite), join(group.winners(), " = ")),
       Mark::none, !group.firm};
 }
 
-Table winners_table(const std::vector<Cohort>& cohorts, const std::vector<Subject>& subjects) {
-  Table table{"The fastest path on each", {{"suite"}, {"case"}}};
+TextTable winners_table(const std::vector<Cohort>& cohorts, const std::vector<Subject>& subjects) {
+  TextTable table{"The fastest path on each", {{"suite"}, {"case"}}};
   std::vector<GroupsByName> by_name;
-  std::vector<Group> all;
+  std::vector<RankedGroup> all;
   GroupsByName seen;
   for (std::size_t i = 0; i < cohorts.size(); ++i) {
     table.columns.push_back({cohorts[i].name});
     by_name.emplace_back();
-    for (const Group& group : subjects[i].groups) {
+    for (const RankedGroup& group : subjects[i].groups) {
       by_name.back()[group.id.name()] = &group;
       if (seen.emplace(group.id.name(), &group).second) all.push_back(group);
     }
   }
   for (const std::string& suite : suites_of(all)) {
-    for (const Group* group : headline_groups(groups_of(all, suite))) {
+    for (const RankedGroup* group : headline_groups(groups_of(all, suite))) {
       std::vector<Cell> row = {{suite}, {join(phrases_of(group->id), ", ")}};
       for (const GroupsByName& groups : by_name)
         row.push_back(winner_cell(groups, group->id.name()));
@@ -61,8 +61,8 @@ void add_differences(const Cohort& first, const Cohort& other, Section& section)
                   pair, counted(comparison.shared_cases, "case"), comparison.count(Verdict::faster),
                   comparison.count(Verdict::slower), comparison.rules.threshold * 100));
 
-  Table table{"The largest differences, " + pair,
-              {{"case"}, {first.name, true}, {other.name, true}, {"unit"}, {"change", true}}};
+  TextTable table{"The largest differences, " + pair,
+                  {{"case"}, {first.name, true}, {other.name, true}, {"unit"}, {"change", true}}};
   std::map<Verdict, std::size_t> listed;
   for (const Change& change : comparison.changes) {
     const bool differs = change.verdict == Verdict::slower || change.verdict == Verdict::faster;
@@ -83,7 +83,7 @@ Chart random_reads_chart(const std::vector<Cohort>& cohorts, const std::vector<S
   Chart chart{"side-by-side", "Random reads against the table's size, on the same axes."};
   chart.same_axes = true;
   for (std::size_t i = 0; i < std::min(cohorts.size(), kChartedCohorts); ++i) {
-    const std::vector<Sweep> sweeps = sweeps_along(
+    const std::vector<KeySweep> sweeps = sweeps_along(
         where(main_reads(subjects[i]), [](auto& id) { return id.pattern == "random"; }), "bytes");
     if (sweeps.empty()) continue;
     chart.panels.push_back(

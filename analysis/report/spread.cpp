@@ -83,9 +83,10 @@ std::string name_with_host(const NamedRun& named) {
   return host.empty() ? named.name : fmt::format("{} on {}", named.name, host);
 }
 
-Table range_table(const std::map<std::string, SuiteSpread>& suites) {
-  Table table{"The range of a case over the runs, from least to most, as a share of its median",
-              {{"suite"}, {"cases", true}, {"median", true}, {"widest", true}, {"widest case"}}};
+TextTable range_table(const std::map<std::string, SuiteSpread>& suites) {
+  TextTable table{
+      "The range of a case over the runs, from least to most, as a share of its median",
+      {{"suite"}, {"cases", true}, {"median", true}, {"widest", true}, {"widest case"}}};
   for (const auto& [name, suite] : suites) {
     std::vector<double> ranges;
     for (const auto& [case_name, spread] : suite.cases) ranges.push_back(spread.range);
@@ -100,7 +101,7 @@ Table range_table(const std::map<std::string, SuiteSpread>& suites) {
 }
 
 // Single cases that stand apart in a run whose suite as a whole does not.
-Table case_outlier_table(const std::map<std::string, SuiteSpread>& suites, const Runs& runs) {
+TextTable case_outlier_table(const std::map<std::string, SuiteSpread>& suites, const Runs& runs) {
   std::multimap<double, std::vector<Cell>, std::greater<>> rows;
   for (const auto& [name, suite] : suites) {
     for (const auto& [case_name, spread] : suite.cases) {
@@ -112,8 +113,8 @@ Table case_outlier_table(const std::map<std::string, SuiteSpread>& suites, const
       }
     }
   }
-  Table table{fmt::format("Outlying single cases ({}), the farthest first", rows.size()),
-              {{"run"}, {"case"}, {"against the median", true}}};
+  TextTable table{fmt::format("Outlying single cases ({}), the farthest first", rows.size()),
+                  {{"run"}, {"case"}, {"against the median", true}}};
   for (const auto& [distance, row] : rows) {
     if (table.rows.size() < kListedCases) table.rows.push_back(row);
   }

@@ -56,7 +56,7 @@ TEST(Ranking, NeverRanksProfiledFailedOrUnsupportedCases) {
   const auto run = run_of({measured("read/ldg/random", 1, {flag::kProfiled}), failed,
                            unmeasured("read/shuffle/random", Status::unsupported, "too large"),
                            measured("read/shared/random", 3)});
-  const Group group = group_cases(run).at(0);
+  const RankedGroup group = group_cases(run).at(0);
   EXPECT_EQ(group.winners(), Names{"shared"});
   for (const char* path : {"ldg", "texture", "shuffle"}) EXPECT_EQ(group.find(path)->rank, 0);
 }

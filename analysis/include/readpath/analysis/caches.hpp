@@ -37,6 +37,6 @@ struct PathCaches {
 };
 
 /// From the firm cases of the latency suite's size sweep, in the order of the paths.
-std::vector<PathCaches> find_caches(const std::vector<Group>& groups);
+std::vector<PathCaches> find_caches(const std::vector<RankedGroup>& groups);
 
 }  // namespace readpath

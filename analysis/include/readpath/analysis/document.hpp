@@ -24,7 +24,7 @@ struct Column {
   bool numeric = false;  // aligned to the right
 };
 
-struct Table {
+struct TextTable {
   std::string caption;
   std::vector<Column> columns;
   std::vector<std::vector<Cell>> rows;  // each with one cell a column
@@ -94,11 +94,11 @@ struct Section {
   std::string id;  // its anchor in the page
   std::string title;
   std::vector<std::string> sentences;
-  std::vector<Table> tables;
+  std::vector<TextTable> tables;
   std::vector<Chart> charts;
 
   /// Leaves out a table without rows, and a chart with nothing to draw.
-  void add(Table table);
+  void add(TextTable table);
   void add(Chart chart);
 
   bool empty() const { return sentences.empty() && tables.empty() && charts.empty(); }
@@ -111,7 +111,7 @@ std::string suffix_of(const Cell& cell);
 std::string legend_of(const std::vector<Section>& sections);
 
 /// For a terminal: aligned, safe to print, and ending in a newline. Charts are left out.
-std::string terminal_text(const Table& table);
+std::string terminal_text(const TextTable& table);
 std::string terminal_text(const Section& section);
 
 }  // namespace readpath

@@ -45,7 +45,7 @@ struct Member {
 };
 
 /// The cases that differ only in path and `via`. It points into the run that it was made from.
-struct Group {
+struct RankedGroup {
   CaseId id;                    // with `*` for the path, and without `via`
   std::vector<Member> members;  // fastest first, then the unranked
   bool firm = false;            // something is ranked, and all that is ranked is firm
@@ -59,8 +59,8 @@ struct Group {
 };
 
 /// In the order of their first cases.
-std::vector<Group> group_cases(const Run& run);
-std::vector<Group> group_cases(const Run&&) = delete;
+std::vector<RankedGroup> group_cases(const Run& run);
+std::vector<RankedGroup> group_cases(const Run&&) = delete;
 
 /// Orders contenders as the paths are listed, unknown paths last, each path before its variants.
 bool contender_precedes(const CaseId& first, const CaseId& second);
