@@ -10,7 +10,8 @@ namespace {
 
 constexpr double kNoise = 0.03;
 constexpr double kDriftPerDoubling = 0.08;
-constexpr double kLevelStep = 1.25;
+constexpr double kLevelStep = 1.15;
+constexpr double kPlateauSpan = 1.5;
 constexpr double kMissShare = 0.1;
 
 struct Plateau {
@@ -19,11 +20,14 @@ struct Plateau {
   double cycles = 0;
 };
 
+double growth(const LatencyPoint& from, const LatencyPoint& to) {
+  return static_cast<double>(to.bytes) / static_cast<double>(from.bytes);
+}
+
 bool is_flat(const LatencyPoint& from, const LatencyPoint& to) {
-  const double doublings =
-      std::log2(static_cast<double>(to.bytes) / static_cast<double>(from.bytes));
+  const double doublings = std::log2(growth(from, to));
   // Across a wide gap in the sweep, a whole step must not pass for drift.
-  const double allowed = std::clamp(kDriftPerDoubling * doublings, kNoise, 2 * kDriftPerDoubling);
+  const double allowed = std::clamp(kDriftPerDoubling * doublings, kNoise, kLevelStep - 1);
   return std::abs(to.cycles - from.cycles) <= allowed * from.cycles;
 }
 
@@ -40,7 +44,7 @@ std::vector<Plateau> find_plateaus(const std::vector<LatencyPoint>& curve) {
     const Plateau flat = plateau_over(curve, first, last);
     if (!plateaus.empty() && flat.cycles < plateaus.back().cycles * kLevelStep) {
       if (last > first) plateaus.back() = plateau_over(curve, plateaus.back().first, last);
-    } else if (curve[last].bytes / 2 >= curve[first].bytes) {
+    } else if (growth(curve[first], curve[last]) >= kPlateauSpan) {
       plateaus.push_back(flat);
     }
   }

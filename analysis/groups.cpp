@@ -25,7 +25,7 @@ bool is_headline_read(const CaseId& id) {
            (bytes == 16384 && distinct == 32);
   }
   const bool extreme = id.pattern == "uniform" || id.pattern == "random";
-  return bytes == 1024 || (extreme && (bytes == 64 || bytes == 16 << 10 || bytes == 1 << 20));
+  return bytes == 1024 || (extreme && (bytes == 128 || bytes == 16 << 10 || bytes == 16 << 20));
 }
 
 auto reading_order(const CaseId& id) {

@@ -7,7 +7,10 @@
 namespace readpath {
 namespace {
 
-std::string kind_of(const CaseId& id) {
+std::string kind_of(const CaseId& id, const Gpu& gpu) {
+  // L1 and shared memory are one store, so an SM's shared memory is close to the largest L1.
+  if (gpu.shared_bytes_per_sm > 0 && id.integer("bytes") > gpu.shared_bytes_per_sm)
+    return "table larger than L1";
   if (id.integer("stream_bits") != 0) return "beside streaming";
   const bool regular =
       id.pattern == "sequential" || id.pattern == "uniform" || id.pattern == "divergent";
@@ -35,12 +38,13 @@ PassesError error_over(const Groups& groups, const std::string& kind, const std:
 
 }  // namespace
 
-std::vector<PassesError> find_passes_errors(const std::vector<RankedGroup>& groups) {
+std::vector<PassesError> find_passes_errors(const std::vector<RankedGroup>& groups,
+                                            const Gpu& gpu) {
   const Groups reads = groups_of(groups, "read");
   std::vector<PassesError> errors;
   for (const char* kind : {"regular, up to 4 B", "irregular, up to 4 B", "regular, 8 and 16 B",
-                           "irregular, 8 and 16 B", "beside streaming"}) {
-    const Groups of_kind = where(reads, [&](const CaseId& id) { return kind_of(id) == kind; });
+                           "irregular, 8 and 16 B", "beside streaming", "table larger than L1"}) {
+    const Groups of_kind = where(reads, [&](const CaseId& id) { return kind_of(id, gpu) == kind; });
     for (const CaseId* id : contenders_of(of_kind)) {
       PassesError error = error_over(of_kind, kind, id->contender());
       if (error.cases > 0) errors.push_back(std::move(error));

@@ -10,7 +10,7 @@ namespace readpath {
 
 /// Errors are |predicted - measured| / measured.
 struct PassesError {
-  std::string kind;  // "regular" or "irregular" indices, with the width or streaming if unusual
+  std::string kind;  // "regular" or "irregular" indices, by width; or what the model leaves out
   std::string path;
   std::size_t cases = 0;
   double median = 0;
@@ -19,6 +19,6 @@ struct PassesError {
 };
 
 /// Over the cases of suite read that have both figures; by kind, then in the order of the paths.
-std::vector<PassesError> find_passes_errors(const std::vector<RankedGroup>& groups);
+std::vector<PassesError> find_passes_errors(const std::vector<RankedGroup>& groups, const Gpu& gpu);
 
 }  // namespace readpath

@@ -13,9 +13,10 @@ namespace {
 constexpr std::size_t kSmallRunGroups = 40;
 constexpr std::size_t kListedCases = 10;
 
-Section findings_of(const std::vector<RankedGroup>& groups, const std::string& suite, bool whole) {
+Section findings_of(const std::vector<RankedGroup>& groups, const Gpu& gpu,
+                    const std::string& suite, bool whole) {
   Section findings;
-  if (suite == "read") findings.add(passes_error_table(find_passes_errors(groups)));
+  if (suite == "read") findings.add(passes_error_table(find_passes_errors(groups, gpu)));
   if (suite == "latency") findings.add(cache_table(find_caches(groups)));
   if (suite == "argument") findings.sentences = local_copy_sentences(find_local_copies(groups));
   if (suite == "reuse") {
@@ -25,9 +26,9 @@ Section findings_of(const std::vector<RankedGroup>& groups, const std::string& s
   return findings;
 }
 
-Section suite_section(const std::vector<RankedGroup>& groups, const std::string& suite,
-                      bool whole) {
-  Section findings = findings_of(groups, suite, whole);
+Section suite_section(const std::vector<RankedGroup>& groups, const Gpu& gpu,
+                      const std::string& suite, bool whole) {
+  Section findings = findings_of(groups, gpu, suite, whole);
   // A long sweep is told by what it shows.
   if (!whole && suite != "read" && !findings.tables.empty()) return findings;
 
@@ -50,7 +51,7 @@ std::string summary_text(const Run& run, Detail detail) {
   std::vector<Section> sections = {{"machine", describe_machine(run.context), caveats_of(run)}};
   sections[0].sentences.insert(sections[0].sentences.begin(), tally_of(run));
   for (const std::string& suite : suites_of(groups)) {
-    sections.push_back(suite_section(groups, suite, whole));
+    sections.push_back(suite_section(groups, run.context.gpu, suite, whole));
   }
 
   Section key{"key"};

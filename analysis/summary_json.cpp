@@ -76,7 +76,7 @@ std::string summary_json(const Run& run, const std::string& file, bool recorded)
   json["caches"] = array_of(find_caches(ranked), caches_json);
   json["break_even"] = array_of(find_break_evens(ranked), break_even_json);
   json["local_copies"] = array_of(find_local_copies(ranked), local_copy_json);
-  json["passes_error"] = array_of(find_passes_errors(ranked), passes_error_json);
+  json["passes_error"] = array_of(find_passes_errors(ranked, run.context.gpu), passes_error_json);
   json["groups"] = std::move(groups);
   json["cases"] = std::move(cases);
   return dumped(json);

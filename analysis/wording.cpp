@@ -61,7 +61,8 @@ std::string format_change(double share) { return fmt::format("{:+.1f}%", share *
 
 std::string format_rough_size(double bytes) {
   constexpr std::array<const char*, 4> kUnits = {"B", "KiB", "MiB", "GiB"};
-  if (bytes < 10000 && std::fmod(bytes, 512) != 0) return with_commas(bytes) + " B";
+  const bool decimal = bytes < 10000 || (bytes < 100000 && std::fmod(bytes, 1000) == 0);
+  if (decimal && std::fmod(bytes, 512) != 0) return with_commas(bytes) + " B";
   std::size_t unit = 0;
   for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
   return fmt::format("{:.{}g} {}", bytes, bytes >= 999.5 ? 4 : 3, kUnits[unit]);

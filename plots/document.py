@@ -62,6 +62,7 @@ class Panel(TypedDict):
 class Tile(TypedDict):
     paths: list[str]
     note: str
+    runner_up: str
     doubtful: bool
 
 

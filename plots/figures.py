@@ -103,7 +103,7 @@ def map_figure(tile_map: TileMap) -> Figure:
     for entry in entries:
         entry.set_markerfacecolor(entry.get_color())
         entry.set_markersize(min(entry.get_markersize(), 6.5))
-    height = 0.46 * len(tile_map["rows"])
+    height = 0.54 * len(tile_map["rows"])
     figure, top = start_figure(entries, height + FOOT)
     left = 0.2 + LETTER * max(len(label(row, 30)) for row in tile_map["rows"])
     width = min(WIDTH - left - 0.1, 1.2 * len(tile_map["columns"]))

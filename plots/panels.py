@@ -9,11 +9,11 @@ from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 from matplotlib.transforms import ScaledTranslation
 
-from document import Panel, Series
+from document import Panel, Series, Tick
 from style import DOUBT, FAINT, label, line_style, path_style
 
 LOG_SPAN = 5  # values that span less than this factor read better on a linear axis from zero
-MAX_EDGE_LABELS = 6
+EDGE_LABEL_WIDTH = 0.13  # as a share of the panel
 FEW_STEPS = 8  # up to this many, markers are set side by side, so that equal figures all show
 DODGE_POINTS = 3.6
 
@@ -114,6 +114,22 @@ def draw_bars(axes: Axes, panel: Panel) -> None:
     axes.set_xlabel(panel["y"]["label"])
 
 
+def draw_edges(axes: Axes, edges: list[Tick]) -> None:
+    """Labels turn away from a close neighbour; one that is hemmed in on both sides is left out."""
+    edges = sorted(edges, key=lambda edge: edge["at"])
+    to_share = axes.transData + axes.transAxes.inverted()
+    shares = [-math.inf, *(to_share.transform((edge["at"], 1))[0] for edge in edges), math.inf]
+    for edge, before, share, after in zip(edges, shares, shares[1:], shares[2:]):
+        axes.axvline(edge["at"], color=FAINT, linewidth=0.9, linestyle=":")
+        near_before, near_after = (
+            gap < EDGE_LABEL_WIDTH for gap in (share - before, after - share)
+        )
+        if not (near_before and near_after):
+            side = "left" if near_before else "right" if near_after else "center"
+            place = {"transform": axes.transAxes, "ha": side, "va": "bottom"}
+            axes.text(share, 1.005, label(edge["label"], 24), place, color=FAINT, fontsize=7.5)
+
+
 def draw_panel(axes: Axes, panel: Panel, scaled_with: list[Panel]) -> None:
     """The axes span the values of all panels in `scaled_with`."""
     if panel["plot"] == "bars":
@@ -129,13 +145,9 @@ def draw_panel(axes: Axes, panel: Panel, scaled_with: list[Panel]) -> None:
     step = min(DODGE_POINTS, 8 * DODGE_POINTS / count) if dodged else 0
     for i, series in enumerate(panel["series"]):
         draw_series(axes, series, joined, step * (i - (count - 1) / 2))
-    for edge in panel["edges"]:
-        axes.axvline(edge["at"], color=FAINT, linewidth=0.9, linestyle=":")
-        if len(panel["edges"]) <= MAX_EDGE_LABELS:
-            place = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "bottom"}
-            axes.text(edge["at"], 1.005, label(edge["label"], 24), place, color=FAINT, fontsize=7.5)
     scale_x(axes, panel, xs)
     scale_y(axes, panel, ys)
+    draw_edges(axes, panel["edges"])
     axes.xaxis.set_minor_locator(NullLocator())
     axes.yaxis.set_minor_locator(NullLocator())
     axes.grid(axis="y")

@@ -13,7 +13,8 @@ GAP = 0.04  # on each side of a tile, as a share of it
 
 
 def tint(colour: str) -> tuple[float, float, float]:
-    red, green, blue = (1 - 0.24 * (1 - part) for part in to_rgb(colour))
+    strength = 0.24 if any(to_rgb(colour)) else 0.15  # black darkens more than any colour
+    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
     return red, green, blue
 
 
@@ -26,9 +27,11 @@ def draw_tile(axes: Axes, tile: Tile, column: int, row: int) -> list[tuple[str, 
         axes.add_artist(Rectangle(corner, stripe, 1 - 2 * GAP, color=colour, linewidth=0))
     if tile["paths"]:
         note = tile["note"] + ("?" if tile["doubtful"] else "")
-        axes.text(column + 0.5, row + 0.75, note, ha="center", va="center", fontsize=8)
+        centred = {"ha": "center", "va": "center"}
+        axes.text(column + 0.5, row + 0.55, note, centred, fontsize=8.5, fontweight="bold")
+        axes.text(column + 0.5, row + 0.81, tile["runner_up"], centred, fontsize=6.8)
     return [
-        (path, column + GAP + (i + 0.5) * stripe, row + 0.33)
+        (path, column + GAP + (i + 0.5) * stripe, row + 0.23)
         for i, path in enumerate(tile["paths"])
     ]
 

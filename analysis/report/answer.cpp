@@ -62,6 +62,14 @@ std::set<double> columns_of(const std::vector<KeySweep>& rows) {
   return sizes;
 }
 
+std::string runner_up_of(const RankedGroup& group) {
+  const double best = group.members.front().figure.median;
+  for (const Member& member : group.members) {
+    if (member.rank == 2 && best > 0) return "next " + format_ratio(member.figure.median / best);
+  }
+  return "";
+}
+
 TileMap best_path_map(const std::vector<KeySweep>& rows) {
   const std::set<double> sizes = columns_of(rows);
   TileMap map{"table size"};
@@ -74,7 +82,8 @@ TileMap best_path_map(const std::vector<KeySweep>& rows) {
       if (column == sizes.end()) continue;
       const RankedGroup& group = *row.groups[step];
       tiles[static_cast<std::size_t>(std::distance(sizes.begin(), column))] = {
-          group.winners(), format_figure(group.members.front().figure.median), !group.firm};
+          group.winners(), format_figure(group.members.front().figure.median), !group.firm,
+          runner_up_of(group)};
     }
   }
   return map;
@@ -123,9 +132,9 @@ Section answer_section(const Subject& subject) {
     section.add(Chart{.name = "best-path",
                       .caption = "The fastest path for a table of " +
                                  rows.front().id.text("element", "any element") +
-                                 ", and its cycles per warp-wide read, per SM. Tied paths share a "
-                                 "tile; ? marks one that rests on a flagged case. Staging and "
-                                 "uploads are not counted here.",
+                                 ", its cycles per warp-wide read, per SM, and how much slower the "
+                                 "next is. Tied paths share a tile; ? marks doubt from a flagged "
+                                 "case. Staging and uploads are not counted here.",
                       .map = best_path_map(rows)});
     section.add(folded(best_path_table(rows)));
   }

@@ -46,7 +46,9 @@ Axis key_axis(const KeySweep& sweep) {
     return axis;
   }
   const int step = (high - low) / kMaxTicks + 1;
-  for (int power = low; power <= high; power += step) add_tick(std::ldexp(1, power));
+  for (int power = low; power <= high; ++power) {
+    if (power % step == 0) add_tick(std::ldexp(1, power));
+  }
   return axis;
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include <fmt/format.h>
@@ -13,6 +14,8 @@
 namespace readpath {
 namespace {
 
+constexpr double kClose = 0.1;  // a path this near the winner is named, lest the win be overrated
+
 using Sentences = std::vector<std::string>;
 
 bool decides(const RankedGroup* group) {
@@ -25,6 +28,18 @@ std::string outcome_of(const RankedGroup& group) {
   const double best = group.members.front().figure.median;
   std::string text = fmt::format("{} {} at {} cycles", join_with_and(winners),
                                  winners.size() > 1 ? "tie" : "is fastest", format_figure(best));
+  std::vector<std::string> close;
+  double farthest = 0;
+  for (const Member& member : group.members) {
+    if (member.rank <= 1 || member.figure.median > best * (1 + kClose)) continue;
+    close.push_back(member.result->id.contender());
+    farthest = member.figure.median / best - 1;
+  }
+  if (!close.empty()) {
+    std::sort(close.begin(), close.end());
+    text +=
+        fmt::format(", with {} within {:.0f}%", join_with_and(close), std::ceil(farthest * 100));
+  }
   const Member* other = group.find("constant");
   if (other == nullptr || other->rank <= 1) other = group.find("global");
   if (other == nullptr || other->rank <= 1) return text;

@@ -177,10 +177,12 @@ Section passes_section(const Subject& subject) {
     }
     if (!series.points.empty()) panel.series.push_back(std::move(series));
   }
-  const std::vector<PassesError> errors = find_passes_errors(subject.groups);
+  const std::vector<PassesError> errors =
+      find_passes_errors(subject.groups, subject.run.context.gpu);
   Section section{"passes", "Predicted against measured passes"};
   section.add(Chart{"predicted-passes",
-                    "The model predicts passes from the indices alone; on the line it is exact. "
+                    "The model predicts passes from the indices alone, as if every read hit; on "
+                    "the line it is exact. "
                     "Regular indices are sequential, uniform and divergent ones.",
                     {panel}});
   section.add(passes_error_table(errors));

@@ -59,7 +59,10 @@ Json panel_json(const Panel& panel) {
 
 Json map_json(const TileMap& map) {
   const auto tile_json = [](const Tile& tile) {
-    return Json{{"paths", tile.paths}, {"note", tile.note}, {"doubtful", tile.doubtful}};
+    return Json{{"paths", tile.paths},
+                {"note", tile.note},
+                {"runner_up", tile.runner_up},
+                {"doubtful", tile.doubtful}};
   };
   return {{"column_label", map.column_label},
           {"columns", map.columns},

@@ -28,13 +28,14 @@ Cell winner_cell(const GroupsByName& groups, const std::string& name) {
       Mark::none, !group.firm};
 }
 
-TextTable winners_table(const std::vector<Cohort>& cohorts, const std::vector<Subject>& subjects) {
-  TextTable table{"The fastest path on each", {{"suite"}, {"case"}}};
+void add_winners(const std::vector<Cohort>& cohorts, const std::vector<Subject>& subjects,
+                 Section& section) {
+  std::vector<Column> columns = {{""}};
   std::vector<GroupsByName> by_name;
   std::vector<RankedGroup> all;
   GroupsByName seen;
   for (std::size_t i = 0; i < cohorts.size(); ++i) {
-    table.columns.push_back({cohorts[i].name});
+    columns.push_back({cohorts[i].name});
     by_name.emplace_back();
     for (const RankedGroup& group : subjects[i].groups) {
       by_name.back()[group.id.name()] = &group;
@@ -42,14 +43,15 @@ TextTable winners_table(const std::vector<Cohort>& cohorts, const std::vector<Su
     }
   }
   for (const std::string& suite : suites_of(all)) {
+    TextTable table{suite + ": the fastest path on each", columns, {}, !section.tables.empty()};
     for (const RankedGroup* group : headline_groups(groups_of(all, suite))) {
-      std::vector<Cell> row = {{suite}, {join(phrases_of(group->id), ", ")}};
+      std::vector<Cell> row = {{join(phrases_of(group->id), ", ")}};
       for (const GroupsByName& groups : by_name)
         row.push_back(winner_cell(groups, group->id.name()));
       table.rows.push_back(std::move(row));
     }
+    section.add(table);
   }
-  return table;
 }
 
 // "Y against X: 12 cases faster, 3 slower, 700 within 3% or the noise", and the largest of them.
@@ -101,7 +103,7 @@ Section side_by_side_section(const std::vector<Cohort>& cohorts) {
   for (const Cohort& cohort : cohorts) subjects.emplace_back(cohort.typical);
   Section section{"side-by-side", "Side by side"};
   section.add(random_reads_chart(cohorts, subjects));
-  section.add(winners_table(cohorts, subjects));
+  add_winners(cohorts, subjects, section);
   for (std::size_t i = 1; i < cohorts.size(); ++i) add_differences(cohorts[0], cohorts[i], section);
   return section;
 }

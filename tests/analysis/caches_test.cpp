@@ -25,6 +25,15 @@ TEST(Caches, FindsPlateausAcrossStepsAndRamps) {
   EXPECT_EQ(levels_of({30, 30, 30, 60, 120, 170, 200, 200, 200}), "30 to 4, 200 to 256+");
 }
 
+TEST(Caches, FindsAShortShelfBetweenTwoLongPlateaus) {
+  const std::vector<CacheLevel> levels =
+      find_levels({{10, 200}, {30, 200}, {40, 400}, {60, 402}, {80, 480}, {320, 481}});
+  ASSERT_EQ(levels.size(), 3U);
+  EXPECT_EQ(levels[1].to_bytes, 60);
+  EXPECT_EQ(levels[1].next_bytes, 80);
+  EXPECT_DOUBLE_EQ(levels[2].cycles, 480.5);
+}
+
 TEST(Caches, ATableThatMissesRarelyStillFits) {
   EXPECT_EQ(levels_of({30, 30, 30, 40, 150, 200, 200}), "30 to 8, 200 to 64+");
 }

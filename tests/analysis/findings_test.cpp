@@ -50,6 +50,17 @@ TEST(LocalCopies, AStackFrameIsNoCopy) {
   EXPECT_EQ(find_local_copies(group_cases(run)).at(0).slowdown, std::nullopt);
 }
 
+TEST(PassesError, SetsApartTablesThatMissL1) {
+  auto run =
+      run_of({measured("read/ldg/random/bytes:100", 1), measured("read/ldg/random/bytes:101", 1)});
+  run.cases[0].passes = {2, 2};
+  run.cases[1].passes = {2, 8};
+  const auto errors = find_passes_errors(group_cases(run), {.shared_bytes_per_sm = 100});
+  ASSERT_EQ(errors.size(), 2U);
+  EXPECT_EQ(errors[0].worst, 0);
+  EXPECT_EQ(errors[1].kind, "table larger than L1");
+}
+
 TEST(PassesError, KeepsKindsApartAndSkipsUncountedCases) {
   auto run = run_of(
       {measured("read/ldg/uniform/element:u32", 1), measured("read/ldg/random/element:u32", 1),
@@ -58,7 +69,7 @@ TEST(PassesError, KeepsKindsApartAndSkipsUncountedCases) {
   run.cases[1].passes = {3, 4};
   run.cases[2].passes = {2.1, 2};
   run.cases[3].passes = {5, std::nullopt};
-  const std::vector<PassesError> errors = find_passes_errors(group_cases(run));
+  const std::vector<PassesError> errors = find_passes_errors(group_cases(run), {});
   ASSERT_EQ(errors.size(), 2U);
   EXPECT_EQ(errors[0].worst, 0);
   EXPECT_EQ(errors[1].cases, 2U);

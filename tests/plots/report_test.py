@@ -115,7 +115,7 @@ class Report(ProgramTest):
             return run_of([case("mine/ldg/x", ldg), case("mine/shared/x", 2000)], gpu=gpu)
 
         markdown = self.report(timed("Alpha", 1000), timed("Beta", 3000))
-        self.assertIn("| mine | x | 1.00 µs: ldg | 2.00 µs: shared |", markdown)
+        self.assertIn("| x | 1.00 µs: ldg | 2.00 µs: shared |", markdown)
         self.assertIn("+200.0%", markdown)
         self.assertEqual(self.figures(), {"suite1", "suite1-2"})
 

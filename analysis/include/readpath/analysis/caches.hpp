@@ -25,7 +25,7 @@ struct CacheLevel {
   std::optional<std::int64_t> next_bytes;
 };
 
-/// `curve` is by rising size. A plateau is flat over a doubling of the size at least, and a quarter
+/// `curve` is by rising size. A plateau is flat while the size grows by half or more, and is 15%
 /// slower than the one before. A table fits until its latency is a tenth of the way to the next.
 std::vector<CacheLevel> find_levels(const std::vector<LatencyPoint>& curve);
 

@@ -73,6 +73,7 @@ struct Tile {
   std::vector<std::string> paths;  // the winners; none where nothing was ranked
   std::string note;
   bool doubtful = false;
+  std::string runner_up;  // how far behind the next path is
 };
 
 struct TileMap {
