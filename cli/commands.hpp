@@ -15,5 +15,6 @@ Command list_command(const Program& program);
 Command show_command();
 Command compare_command();
 Command report_command();
+Command validate_command(const Program& program, const std::vector<std::string>& words);
 
 }  // namespace readpath::cli
