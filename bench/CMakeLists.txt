@@ -1,5 +1,7 @@
 if(READPATH_CUDA)
   readpath_library(readpath_bench EXCLUDE no_suites.cpp)
+  add_subdirectory(probes)
+  add_subdirectory(workloads)
 else()
   add_library(readpath_bench STATIC no_suites.cpp)
   readpath_target_defaults(readpath_bench)

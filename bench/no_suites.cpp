@@ -4,4 +4,6 @@ namespace readpath {
 
 std::vector<Suite> built_in_suites() { return {}; }
 
+std::vector<CompileProbe> compile_probes() { return {}; }
+
 }  // namespace readpath

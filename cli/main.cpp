@@ -2,5 +2,5 @@
 #include <readpath/cli/program.hpp>
 
 int main(int argc, char** argv) {
-  return readpath::run_program(argc, argv, {readpath::built_in_suites()});
+  return readpath::run_program(argc, argv, {readpath::built_in_suites(), readpath::compile_probes()});
 }
