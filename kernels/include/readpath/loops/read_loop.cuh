@@ -107,6 +107,9 @@ __global__ void __launch_bounds__(1024, 1)
     std::uint32_t sum = 0;
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) sum += sum_of_words(table.warp_read_at(locations[i]));
+#if __CUDA_ARCH__ >= 1000
+    asm("" : "+r"(sum));  // or narrow elements are summed in 64 bits, and registers spill
+#endif
     checksum += batch_checksum(sum);
   }
   job.checksums[thread] = checksum;
