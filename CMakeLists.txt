@@ -34,15 +34,15 @@ add_subdirectory(harness)
 add_subdirectory(bench)
 add_subdirectory(cli)
 
-if(READPATH_TESTS)
-  enable_testing()
-  add_subdirectory(tests)
-endif()
-
 # What a user's own benchmark links: the commands and the harness, without the built-in suites.
 add_library(readpath_harness INTERFACE)
 add_library(readpath::harness ALIAS readpath_harness)
 target_link_libraries(readpath_harness INTERFACE readpath_cli)
 target_compile_options(readpath_harness INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
+
+if(READPATH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
 
 include(Install)
