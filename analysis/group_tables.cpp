@@ -49,7 +49,7 @@ Cell passes_cell(const RankedGroup& /*group*/, const Member& member) {
 }
 
 std::string behind(const Member& member, const Member& winner) {
-  const std::string name = member.result->id.contender();
+  std::string name = member.result->id.contender();
   if (winner.figure.median <= 0) return name;
   return name + " " + format_ratio(member.figure.median / winner.figure.median);
 }

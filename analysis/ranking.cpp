@@ -15,11 +15,17 @@ CaseId group_id(const CaseId& id) {
   return group;
 }
 
+// It shows what a launch costs without the update, so it is no way to make one.
+bool is_control(const CaseId& id) {
+  return id.suite == "update" && id.text(kViaKey) == "unchanged";
+}
+
 void rank_members(RankedGroup& group) {
   std::vector<Member*> ranked;
   std::vector<Estimate> figures;
   for (Member& member : group.members) {
-    if (!figure_of(*member.result) || has_flag(*member.result, flag::kProfiled)) continue;
+    const CaseResult& result = *member.result;
+    if (!figure_of(result) || has_flag(result, flag::kProfiled) || is_control(result.id)) continue;
     ranked.push_back(&member);
     figures.push_back(member.figure);
   }

@@ -51,6 +51,7 @@ std::string summary_text(const Run& run, Detail detail) {
   std::vector<Section> sections = {{"machine", describe_machine(run.context), caveats_of(run)}};
   sections[0].sentences.insert(sections[0].sentences.begin(), tally_of(run));
   for (const std::string& suite : suites_of(groups)) {
+    if (suite == "advice" && !whole) continue;  // `claims` says what its cases mean
     sections.push_back(suite_section(groups, run.context.gpu, suite, whole));
   }
 

@@ -16,7 +16,7 @@ constexpr int kMaxTicks = 7;
 using PointMaker = std::optional<Point> (*)(const Member&);
 
 std::optional<Point> figure_point(const Member& member) {
-  if (member.rank == 0) return std::nullopt;
+  if (!figure_of(*member.result) || has_flag(*member.result, flag::kProfiled)) return std::nullopt;
   const double unit = metric_of(member.result->id.suite) == Metric::cycles ? 1 : 1000;
   const auto [median, low, high] = member.figure;
   return Point{0, {median / unit, low / unit, high / unit}, !is_firm(*member.result)};

@@ -87,7 +87,8 @@ Section suite_section(const Subject& subject, const std::string& suite, Section 
 
 Section update_section(const Subject& subject) {
   return suite_section(subject, "update", {"update", "New contents at each launch"},
-                       "The time to send a new table and launch a kernel that reads it.");
+                       "The time to send a new table and launch a kernel that reads it. Via "
+                       "unchanged is the control: it sends nothing, and is not ranked.");
 }
 
 Section argument_section(const Subject& subject) {
@@ -117,6 +118,11 @@ std::vector<Section> workload_sections(const Subject& subject) {
     known.insert(suite);
     sections.push_back(suite_section(subject, suite, {suite, title}, caption));
   }
+  known.insert("advice");
+  Section advice{"advice", "Cases for single claims"};
+  advice.add(folded(figure_table(groups_of(subject.groups, "advice"))));
+  sections.push_back(advice);
+
   // Other suites are numbered, since their names come from the file and must not name ours.
   std::size_t number = 0;
   for (const std::string& suite : suites_of(subject.groups)) {

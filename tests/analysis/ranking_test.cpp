@@ -61,6 +61,12 @@ TEST(Ranking, NeverRanksProfiledFailedOrUnsupportedCases) {
   for (const char* path : {"ldg", "texture", "shuffle"}) EXPECT_EQ(group.find(path)->rank, 0);
 }
 
+TEST(Ranking, TheUpdateThatSendsNothingCannotWin) {
+  const auto run = run_of(
+      {measured("update/global/uniform/via:unchanged", 1), measured("update/param/uniform", 2)});
+  EXPECT_EQ(group_cases(run).at(0).winners(), Names{"param"});
+}
+
 TEST(Ranking, AFlaggedOrUnverifiedCaseLeavesTheGroupInDoubt) {
   auto run = run_of({measured("read/ldg/random", 1), measured("read/shared/random", 2)});
   EXPECT_TRUE(group_cases(run).at(0).firm);

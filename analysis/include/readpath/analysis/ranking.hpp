@@ -41,7 +41,7 @@ bool is_firm(const CaseResult& result);
 struct Member {
   const CaseResult* result = nullptr;
   Estimate figure;  // zeros if the case has none
-  int rank = 0;     // 0 if the case has no figure or was profiled
+  int rank = 0;     // 0 if the case has no figure, was profiled, or is a control
 };
 
 /// The cases that differ only in path and `via`. It points into the run that it was made from.
