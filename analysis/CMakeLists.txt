@@ -1,8 +1,6 @@
 readpath_library(readpath_analysis)
-file(GLOB report_sources CONFIGURE_DEPENDS report/*.cpp)
-file(GLOB advice_sources CONFIGURE_DEPENDS advice/*.cpp)
-target_sources(readpath_analysis PRIVATE ${advice_sources})
-target_sources(readpath_analysis PRIVATE ${report_sources})
+file(GLOB part_sources CONFIGURE_DEPENDS advice/*.cpp claims/*.cpp report/*.cpp)
+target_sources(readpath_analysis PRIVATE ${part_sources})
 target_include_directories(readpath_analysis PRIVATE .)
 target_link_libraries(readpath_analysis
   PUBLIC readpath_model

@@ -16,5 +16,6 @@ Command show_command();
 Command compare_command();
 Command report_command();
 Command validate_command(const Program& program, const std::vector<std::string>& words);
+Command claims_command();
 
 }  // namespace readpath::cli

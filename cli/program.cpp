@@ -13,6 +13,7 @@ int run_program(int argc, const char* const* argv, const Program& program) {
                            cli::compare_command(),
                            cli::report_command(),
                            cli::validate_command(program, {argv, argv + argc}),
+                           cli::claims_command(),
                        });
 }
 

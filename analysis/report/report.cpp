@@ -24,6 +24,7 @@ std::vector<Section> result_sections(const Subject& subject) {
     sections.push_back(section_of(subject));
   }
   for (Section& section : workload_sections(subject)) sections.push_back(std::move(section));
+  sections.push_back(claims_section(subject));
   return sections;
 }
 

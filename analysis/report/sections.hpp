@@ -48,6 +48,8 @@ Section argument_section(const Subject& subject);
 /// One for each suite that has no section of its own: the workloads, and users' suites.
 std::vector<Section> workload_sections(const Subject& subject);
 
+Section claims_section(const Subject& subject);
+
 using Runs = std::vector<const NamedRun*>;
 
 Section problems_section(const Subject& subject, const Runs& runs);

@@ -1,0 +1,47 @@
+#include <readpath/analysis/claims.hpp>
+#include <readpath/analysis/ranking.hpp>
+
+#include "json.hpp"
+
+namespace readpath {
+namespace {
+
+Json figures_json(const Claim& claim) {
+  Json figures = Json::object();
+  for (const CaseResult* result : claim.cases) {
+    figures[result->id.name()] = {
+        {name_of(metric_of(result->id.suite)), or_null(figure_of(*result))},
+        {"passes", or_null(result->passes.measured)},
+        {"details", result->details}};
+  }
+  return figures;
+}
+
+Json probe_json(const CompileProbe* probe) {
+  return {{"id", probe->id},
+          {"toolkit", probe->toolkit},
+          {"passed", probe->passed},
+          {"detail", probe->detail}};
+}
+
+Json claim_json(const Claim& claim) {
+  return {{"id", claim.id},
+          {"statement", claim.statement},
+          {"verdict", name_of(claim.verdict)},
+          {"evidence", claim.evidence},
+          {"command", claim.command},
+          {"cases", array_of(claim.cases, [](const CaseResult* one) { return one->id.name(); })},
+          {"figures", figures_json(claim)},
+          {"probes", array_of(claim.probes, probe_json)}};
+}
+
+}  // namespace
+
+std::string claims_json(const Run& run, const std::string& file, bool recorded) {
+  Json json = {{"file", file}, {"recorded", recorded}};
+  json.update(machine_json(run.context));
+  json["claims"] = array_of(judge_claims(run), claim_json);
+  return dumped(json);
+}
+
+}  // namespace readpath

@@ -1,0 +1,72 @@
+#include "presentation.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include <readpath/analysis/document.hpp>
+#include <readpath/analysis/wording.hpp>
+
+#include "run_notes.hpp"
+
+namespace readpath {
+namespace claims {
+
+std::string tally_sentence(const std::vector<Claim>& claims) {
+  constexpr std::array<std::array<const char*, 2>, 4> kVerbs = {{{"holds", "hold"},
+                                                                 {"holds in part", "hold in part"},
+                                                                 {"fails", "fail"},
+                                                                 {"is untested", "are untested"}}};
+  std::array<std::size_t, kVerbs.size()> counts{};
+  for (const Claim& claim : claims) ++counts.at(static_cast<std::size_t>(claim.verdict));
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] > 0)
+      parts.push_back(fmt::format("{} {}", counts[i], kVerbs[i][counts[i] > 1 ? 1 : 0]));
+  }
+  return fmt::format("Of {}, {}.", counted(claims.size(), "statement"), join_with_and(parts));
+}
+
+std::vector<std::string> sources_of(const Claim& claim) {
+  std::vector<std::string> sources;
+  for (const CaseResult* result : claim.quoted) {
+    const std::string group = result->id.group_name();
+    const auto in_group = [&](const CaseResult* other) { return other->id.group_name() == group; };
+    const bool alone = std::count_if(claim.quoted.begin(), claim.quoted.end(), in_group) == 1;
+    const std::string source = alone ? result->id.name() : group;
+    if (std::find(sources.begin(), sources.end(), source) == sources.end()) {
+      sources.push_back(source);
+    }
+  }
+  for (const CompileProbe* probe : claim.probes) {
+    sources.push_back(fmt::format("probe {}: {}", probe->id, probe->detail));
+  }
+  return sources;
+}
+
+}  // namespace claims
+
+std::string claims_text(const Run& run) {
+  const std::vector<Claim> judged = judge_claims(run);
+  Section head{"", describe_machine(run.context)};
+  head.sentences = caveats_of(run);
+  std::string text = terminal_text(head);
+  for (const Claim& claim : judged) {
+    Section lines{claim.id,
+                  fmt::format("{}: {} [{}]", name_of(claim.verdict), claim.statement, claim.id),
+                  {"  " + claim.evidence}};
+    for (const std::string& source : claims::sources_of(claim)) {
+      lines.sentences.push_back("    " + source);
+    }
+    if (claim.verdict == ClaimVerdict::untested) {
+      // On a line of its own, the command can be copied.
+      lines.sentences = {"  " + claim.evidence.substr(0, claim.evidence.rfind(" `")) + ":",
+                         "    " + claim.command};
+    }
+    text += '\n' + terminal_text(lines);
+  }
+  return text + '\n' + claims::tally_sentence(judged) + '\n';
+}
+
+}  // namespace readpath

@@ -1,0 +1,1 @@
+readpath_test_program(claims_tests LABEL cpu LIBRARIES readpath_analysis)
