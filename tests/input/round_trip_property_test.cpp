@@ -26,12 +26,13 @@ std::string any_text() {
 }
 
 CaseResult any_case(std::int64_t serial) {
-  CaseResult result{.id = {"s", "p", "q", {{"z", serial}, {"a", any_figure() / 1e9}, {"via", "x:y"}}},
-                    .status = static_cast<Status>(any_in(0, 3)),
-                    .reason = any_text(),
-                    .verified = any_in(0, 2) == 1,
-                    .flags = {any_text()},
-                    .details = {{any_text(), -any_figure()}}};
+  CaseResult result{
+      .id = {"s", "p", "q", {{"z", serial}, {"a", any_figure() / 1e9}, {"via", "x:y"}}},
+      .status = static_cast<Status>(any_in(0, 3)),
+      .reason = any_text(),
+      .verified = any_in(0, 2) == 1,
+      .flags = {any_text()},
+      .details = {{any_text(), -any_figure()}}};
   if (any_in(0, 2) == 1) result.cycles = estimate_median({any_figure(), any_figure()});
   if (any_in(0, 2) == 1) result.counters = Figures{{any_text(), std::round(any_figure())}};
   return result;
