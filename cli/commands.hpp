@@ -15,6 +15,7 @@ Command list_command(const Program& program);
 Command show_command();
 Command compare_command();
 Command report_command();
+Command advise_command(const Program& program);
 Command validate_command(const Program& program, const std::vector<std::string>& words);
 Command claims_command();
 

@@ -12,6 +12,7 @@ int run_program(int argc, const char* const* argv, const Program& program) {
                            cli::show_command(),
                            cli::compare_command(),
                            cli::report_command(),
+                           cli::advise_command(program),
                            cli::validate_command(program, {argv, argv + argc}),
                            cli::claims_command(),
                        });

@@ -29,9 +29,7 @@ std::optional<fs::path> newest_local_run() {
 
 fs::path default_file() {
   if (auto local = newest_local_run()) return *local;
-  for (const char* name : kRecordedRuns) {
-    if (auto recorded = find_resource(name)) return *recorded;
-  }
+  if (auto recorded = recorded_run_file()) return *recorded;
   throw InputError("no FILE was given, ./runs holds no run, and no recorded run was found");
 }
 
@@ -52,6 +50,13 @@ std::string SavedRun::origin() const {
   if (!recorded) return file.string() + (day.empty() ? "" : ", measured" + when);
   return "results/" + file.filename().string() + ", recorded" + when +
          " and shipped with readpath: not a measurement of this machine";
+}
+
+std::optional<fs::path> recorded_run_file() {
+  for (const char* name : kRecordedRuns) {
+    if (auto recorded = find_resource(name)) return recorded;
+  }
+  return std::nullopt;
 }
 
 SavedRun open_run(const std::optional<std::string>& file) {

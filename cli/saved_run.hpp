@@ -21,6 +21,9 @@ struct SavedRun {
   std::string origin() const;
 };
 
+/// The run that ships with readpath, if it can be found.
+std::optional<std::filesystem::path> recorded_run_file();
+
 /// Loads `file`. Without one: the newest run in ./runs, else the recorded one. Throws InputError.
 SavedRun open_run(const std::optional<std::string>& file);
 

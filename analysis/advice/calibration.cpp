@@ -2,18 +2,13 @@
 #include <cmath>
 #include <functional>
 
-#include <fmt/format.h>
-
-#include <readpath/analysis/ranking.hpp>
-#include <readpath/model/errors.hpp>
-#include <readpath/model/sampling.hpp>
-
 #include "demand.hpp"
+#include "measurements.hpp"
 
 namespace readpath {
 namespace {
 
-constexpr std::size_t kSampleReads = 256;
+constexpr std::size_t kEvidenceReads = 256;
 constexpr std::size_t kMostCasesPerStep = 6;
 
 using Test = std::function<bool(const Access&)>;
@@ -81,42 +76,19 @@ std::vector<Step> steps_for(const Gpu& gpu) {
 }
 
 struct Evidence {
+  Profile profile;
   Demand demand;
   double cycles = 0;
 };
 
-// An issue-bound figure is still what the loop costs, which the model has a term for.
-bool is_usable(const CaseResult& result) {
-  const auto harmless = [](const std::string& name) {
-    return name == flag::kIssueBound || name == flag::kFewSamples;
-  };
-  return result.id.suite == "read" && figure_of(result) && result.cycles->median > 0 &&
-         result.verified && std::all_of(result.flags.begin(), result.flags.end(), harmless);
-}
-
-std::optional<Access> plain_access(const CaseId& id) {
-  try {
-    const Access access = access_of(id);
-    const bool plain = access.pattern != Pattern::fixed && access.block == kDefaultBlock &&
-                       params_of(access).size() == id.params.size() && !why_impossible(access);
-    return plain ? std::optional(access) : std::nullopt;
-  } catch (const InputError&) {
-    return std::nullopt;  // a later version's pattern or element
-  }
-}
-
 std::vector<Evidence> evidence_for(const Step& step, const Run& run) {
-  std::vector<std::pair<Access, double>> found;
-  for (const CaseResult& result : run.cases) {
-    if (result.id.path != name_of(step.path) || !is_usable(result)) continue;
-    const std::optional<Access> access = plain_access(result.id);
-    if (access && step.evidence(*access)) found.emplace_back(*access, result.cycles->median);
-  }
+  const std::vector<Measurement> found = measurements(run, "read", step.path, step.evidence);
   std::vector<Evidence> evidence;
   const std::size_t taken = std::min(found.size(), kMostCasesPerStep);
   for (std::size_t i = 0; i < taken; ++i) {
-    const auto& [access, cycles] = found[(i + 1) * found.size() / taken - 1];
-    evidence.push_back({demand_of(access, step.path, sample_reads(access, kSampleReads)), cycles});
+    const Measurement& one = found[(i + 1) * found.size() / taken - 1];
+    const Profile profile(one.access, kEvidenceReads);
+    evidence.push_back({profile, Demand(profile, step.path), one.cycles});
   }
   return evidence;
 }
@@ -124,7 +96,7 @@ std::vector<Evidence> evidence_for(const Step& step, const Run& run) {
 double misfit(const std::vector<Evidence>& evidence, const Hardware& hardware) {
   double sum = 0;
   for (const Evidence& one : evidence) {
-    sum += std::pow(std::log(price(one.demand, hardware).cycles / one.cycles), 2);
+    sum += std::pow(std::log(price(one.profile, one.demand, hardware).cycles / one.cycles), 2);
   }
   return sum;
 }
@@ -162,22 +134,14 @@ double fit(const Step& step, std::size_t level, const std::vector<Evidence>& evi
 }  // namespace
 
 Hardware calibrate(const Run& run, const std::string& source, const std::vector<Access>& tables) {
-  const auto lacks = [&source](const std::string& what) {
-    return InputError(fmt::format(
-        "{}: cannot predict from this run, as it lacks {}; `readpath run --suite read` on that "
-        "GPU, without --quick or other selectors, makes one that serves",
-        source, what));
-  };
   const Gpu& gpu = run.context.gpu;
-  if (gpu.sms <= 0 || gpu.l2_bytes <= 0 || gpu.shared_bytes_per_sm <= 0 || gpu.texels <= 0) {
-    throw lacks("the sizes of its GPU");
-  }
+  require_sizes(gpu, source);
   Hardware hardware{gpu};
   for (const Step& step : steps_for(gpu)) {
     if (std::none_of(tables.begin(), tables.end(), step.needed)) continue;
     const std::vector<Evidence> evidence = evidence_for(step, run);
     if (evidence.size() < step.unknowns.size()) {
-      throw lacks(fmt::format("steady measurements that give the cost of {}", step.what));
+      throw lacks(source, std::string("steady measurements of ") + step.what);
     }
     fit(step, 0, evidence, hardware);
   }

@@ -1,17 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include <readpath/model/passes.hpp>
-#include <readpath/model/sampling.hpp>
-
 #include "demand.hpp"
-#include "tag_stage.hpp"
 
 namespace readpath {
 namespace {
-
-constexpr std::size_t kSampleReads = 2048;
-constexpr std::int64_t kLeastConstantCacheBytes = 2048;
 
 // Stages work side by side, but queues between them are short, so two that are nearly as slow as
 // each other hold each other up. The higher the power, the closer to the plain maximum.
@@ -49,18 +42,18 @@ double lines_of(double bytes, LineShape shape) {
   return bytes / static_cast<double>(shape.line_bytes);
 }
 
-void through_constant_cache(const Demand& demand, const Hardware& hardware, Pipeline& pipeline) {
+void through_constant_cache(const Profile& profile, const Demand& demand, const Hardware& hardware, Pipeline& pipeline) {
   pipeline.at_least(Stage::passes, demand.passes * hardware.constant_pass);
-  if (!may_miss_constant_cache(demand.access)) return;
-  double misses = misses_per_read(demand.bursts, lines_of(hardware.constant_bytes, kBurstLines));
-  if (demand.access.pattern == Pattern::sequential) {
-    misses = lines_of(static_cast<double>(demand.access.element.bytes), kBurstLines);
+  if (!may_miss_constant_cache(profile.access)) return;
+  double misses = misses_per_read(profile.bursts, lines_of(hardware.constant_bytes, kBurstLines));
+  if (profile.access.pattern == Pattern::sequential) {
+    misses = lines_of(static_cast<double>(profile.access.element.bytes), kBurstLines);
   }
   pipeline.beside(Stage::constant_misses, misses * hardware.constant_miss, kMissOverlap, misses);
 }
 
-void through_l1(const Demand& demand, const Hardware& hardware, Pipeline& pipeline) {
-  const Access& access = demand.access;
+void through_l1(const Profile& profile, const Demand& demand, const Hardware& hardware, Pipeline& pipeline) {
+  const Access& access = profile.access;
   const bool texture = demand.path == Path::texture;
   const double words = std::ceil(static_cast<double>(access.element.bytes) / 4);
   pipeline.at_least(Stage::passes,
@@ -73,10 +66,10 @@ void through_l1(const Demand& demand, const Hardware& hardware, Pipeline& pipeli
     pipeline.at_least(Stage::index_work, hardware.index_work);
   }
   if (!may_miss_l1(access, hardware.gpu) || access.pattern == Pattern::sequential) return;
-  const double sectors = misses_per_read(demand.lines, lines_of(hardware.l1_bytes, kL1Lines));
+  const double sectors = misses_per_read(profile.lines, lines_of(hardware.l1_bytes, kL1Lines));
   const double bursts =
       may_miss_l2(access, hardware.gpu)
-          ? misses_per_read(demand.bursts, lines_of(hardware.l2_bytes, kBurstLines))
+          ? misses_per_read(profile.bursts, lines_of(hardware.l2_bytes, kBurstLines))
           : 0;
   if (bursts * hardware.dram_burst > sectors * hardware.l2_sector) {
     pipeline.beside(Stage::dram, bursts * hardware.dram_burst, kMissOverlap, bursts);
@@ -87,37 +80,17 @@ void through_l1(const Demand& demand, const Hardware& hardware, Pipeline& pipeli
 
 }  // namespace
 
-bool may_miss_constant_cache(const Access& access) {
-  return access.bytes() > kLeastConstantCacheBytes;
-}
-bool may_miss_l1(const Access& access, const Gpu& gpu) {
-  return access.bytes() > gpu.shared_bytes_per_sm / 4 * 3;
-}
-bool may_miss_l2(const Access& access, const Gpu& gpu) { return access.bytes() > gpu.l2_bytes / 3; }
-
-Demand demand_of(const Access& access, Path path, const Trace& sample) {
-  Demand demand{access, path, predict_passes(path, access.element, sample)};
-  if (is_staged(path)) return demand;
-  demand.bursts = footprint_of(access, sample, kBurstLines);
-  if (uses_constant_cache(path)) return demand;
-  demand.lines = footprint_of(access, sample, kL1Lines);
-  const auto lookups = path == Path::texture ? texture_lookups : load_lookups;
-  for (const WarpIndices& read : sample) demand.lookups += lookups(access.element, read);
-  demand.lookups /= static_cast<double>(sample.size());
-  return demand;
-}
-
-Prediction price(const Demand& demand, const Hardware& hardware) {
+Prediction price(const Profile& profile, const Demand& demand, const Hardware& hardware) {
   Pipeline pipeline(demand);
   if (uses_constant_cache(demand.path)) {
-    through_constant_cache(demand, hardware, pipeline);
+    through_constant_cache(profile, demand, hardware, pipeline);
   } else if (is_staged(demand.path)) {
     const double pass = demand.path == Path::shuffle ? hardware.shuffle_pass : hardware.shared_pass;
     pipeline.at_least(Stage::passes, demand.passes * pass);
   } else {
-    through_l1(demand, hardware, pipeline);
+    through_l1(profile, demand, hardware, pipeline);
   }
-  pipeline.beside(Stage::stream, demand.access.stream_bits * hardware.stream_bit, kStreamOverlap);
+  pipeline.beside(Stage::stream, profile.access.stream_bits * hardware.stream_bit, kStreamOverlap);
   return pipeline.result();
 }
 
@@ -128,11 +101,11 @@ std::optional<std::string> why_excluded(Path path, const Access& access, const G
 }
 
 std::vector<Prediction> predict(const Access& access, const Hardware& hardware) {
-  const Trace sample = sample_reads(access, kSampleReads);
+  const Profile profile(access);
   std::vector<Prediction> predictions;
   for (const Path path : kAllPaths) {
     if (why_excluded(path, access, hardware.gpu)) continue;
-    predictions.push_back(price(demand_of(access, path, sample), hardware));
+    predictions.push_back(price(profile, Demand(profile, path), hardware));
   }
   return predictions;
 }

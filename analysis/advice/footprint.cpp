@@ -17,12 +17,6 @@ double lines_in(double bytes, std::size_t line_bytes) {
   return std::ceil(bytes / static_cast<double>(line_bytes));
 }
 
-double mean_units(Element element, const Trace& sample, std::size_t unit_bytes) {
-  double units = 0;
-  for (const WarpIndices& read : sample) units += distinct_units(element, read, unit_bytes);
-  return units / static_cast<double>(sample.size());
-}
-
 Footprint even_footprint(const Access& access, const Trace& sample, LineShape shape) {
   const auto in_use = [&access](std::size_t unit_bytes) {
     const double all = lines_in(static_cast<double>(access.bytes()), unit_bytes);
@@ -146,10 +140,24 @@ double lifetime_in_cache(const Footprint& footprint, double capacity) {
 
 }  // namespace
 
+double mean_units(Element element, const Trace& sample, std::size_t unit_bytes) {
+  double units = 0;
+  for (const WarpIndices& read : sample) units += distinct_units(element, read, unit_bytes);
+  return units / static_cast<double>(sample.size());
+}
+
 Footprint footprint_of(const Access& access, const Trace& sample, LineShape shape) {
   if (access.pattern == Pattern::trace) return trace_footprint(access, shape);
   if (access.pattern == Pattern::zipf) return zipf_footprint(access, shape);
   return even_footprint(access, sample, shape);
+}
+
+double sectors_touched(const Footprint& footprint, double reads) {
+  double sectors = 0;
+  for (const LineClass& some : footprint) {
+    sectors += some.lines * some.sectors * (1 - std::exp(-reads * some.sector_rate / some.sectors));
+  }
+  return sectors;
 }
 
 double misses_per_read(const Footprint& footprint, double lines) {

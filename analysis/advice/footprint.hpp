@@ -24,8 +24,14 @@ struct LineClass {
 
 using Footprint = std::vector<LineClass>;
 
+/// The aligned pieces of `unit_bytes` that a read touches, on average.
+double mean_units(Element element, const Trace& sample, std::size_t unit_bytes);
+
 /// `sample` holds typical reads of `access`.
 Footprint footprint_of(const Access& access, const Trace& sample, LineShape shape);
+
+/// The different sectors that this many reads touch.
+double sectors_touched(const Footprint& footprint, double reads);
 
 /// Sectors fetched per read by a cache that drops the least recently used of its `lines` lines.
 double misses_per_read(const Footprint& footprint, double lines);

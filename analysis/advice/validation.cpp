@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <readpath/analysis/advice.hpp>
 #include <readpath/analysis/ranking.hpp>
 #include <readpath/analysis/validation.hpp>
 #include <readpath/analysis/wording.hpp>
@@ -29,12 +30,15 @@ ScoredTable score(const SeededTable& table, std::size_t number, const CasesByNam
   CaseId id{"read", "", name_of(table.access.pattern), params_of(table.access)};
   ScoredTable scored{number, join(phrases_of({"read", "", table.shape, id.params}), ", ")};
   id.params.emplace_back(kTableKey, static_cast<std::int64_t>(number));
+  std::vector<Candidate> ranking;
   for (const Prediction& prediction : predict(table.access, hardware)) {
     id.path = name_of(prediction.path);
     scored.cases.push_back({prediction.path, prediction.cycles, measured_cycles(id, cases)});
+    ranking.push_back({prediction.path, {prediction.cycles, prediction.cycles, prediction.cycles}});
   }
-  std::stable_sort(scored.cases.begin(), scored.cases.end(),
-                   [](const auto& a, const auto& b) { return a.predicted < b.predicted; });
+  rank(ranking);
+  std::stable_partition(scored.cases.begin(), scored.cases.end(),
+                        [winner = pick_winner(ranking)](const auto& one) { return one.path == winner; });
   return scored;
 }
 

@@ -1,0 +1,128 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <readpath/analysis/advice.hpp>
+#include <readpath/analysis/document.hpp>
+#include <readpath/analysis/snippet.hpp>
+#include <readpath/analysis/wording.hpp>
+
+namespace readpath {
+namespace {
+
+std::string paragraphs(const std::vector<std::string>& sentences) {
+  return terminal_text(Section{.sentences = sentences});
+}
+
+bool is_tied(const Advice& advice, const Candidate& candidate) {
+  return std::count_if(advice.ranking.begin(), advice.ranking.end(),
+                       [&](const Candidate& other) { return other.rank == candidate.rank; }) > 1;
+}
+
+std::string caption(const Advice& advice) {
+  const auto source = [](bool measured) { return measured ? "measured" : "predicted"; };
+  const auto counted_on_gpu = [](const Candidate& one) { return one.passes_measured; };
+  const auto& ranking = advice.ranking;
+  std::string text = fmt::format("Per warp-wide read: SM cycles ({})", source(advice.measured));
+  if (std::any_of(ranking.begin(), ranking.end(), counted_on_gpu)) {
+    text += " and passes (measured, or predicted where marked ~)";
+  } else if (ranking.front().passes) {
+    text += " and passes (predicted from the indices)";
+  }
+  if (!advice.question.by_total()) return text;
+  return text + fmt::format(". Per launch: reads (from the cycles), staging (predicted) and upload ({})",
+                            source(advice.upload_measured));
+}
+
+TextTable ranking_table(const Advice& advice) {
+  TextTable table{caption(advice), {{"rank"}, {"path"}, {"cycles", true}, {"passes", true}}};
+  if (advice.question.by_total()) {
+    for (const char* title : {"reads µs", "staging µs", "upload µs", "total µs"}) {
+      table.columns.push_back({title, true});
+    }
+  }
+  table.columns.push_back({""});
+  const bool counters = std::any_of(advice.ranking.begin(), advice.ranking.end(),
+                                    [](const Candidate& one) { return one.passes_measured; });
+  for (const Candidate& one : advice.ranking) {
+    const std::string mark = counters && !one.passes_measured ? "~" : "";
+    std::vector<Cell> row = {{std::to_string(one.rank) + (is_tied(advice, one) ? " tie" : "")},
+                             {name_of(one.path)},
+                             {format_figure(one.cycles.median)},
+                             {one.passes ? mark + format_figure(*one.passes) : "-"}};
+    if (one.cost) {
+      for (const double ns : {one.cost->reads, one.cost->staging, one.cost->upload, one.cost->total()}) {
+        row.push_back({ns == 0 ? "-" : fmt::format("{:.3f}", ns / 1e3)});
+      }
+    }
+    row.push_back({join(one.flags, ", ")});
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+std::string launch_of(const Question& question) {
+  return fmt::format("a launch of {} in blocks of {}", counted(*question.threads, "thread"),
+                     question.access.block);
+}
+
+std::string updates_of(const Question& question) {
+  if (!question.launches_per_update) return "a table that never changes";
+  if (*question.launches_per_update == 1) return "new contents at every launch";
+  return fmt::format("new contents every {} launches", *question.launches_per_update);
+}
+
+std::vector<std::string> verdict(const Advice& advice) {
+  const Question& question = advice.question;
+  std::vector<std::string> tied;
+  for (const Candidate& one : advice.ranking) {
+    if (one.rank == 1 && one.path != advice.winner) tied.push_back(name_of(one.path));
+  }
+  std::vector<std::string> sentences = {
+      fmt::format("Use {}{}.", name_of(advice.winner),
+                  tied.empty() ? "" : ", the simplest of a tie with " + join_with_and(tied))};
+  if (question.by_total()) {
+    sentences.push_back(fmt::format(
+        "The total is for {}, {} a thread{}, and {}.", launch_of(question),
+        counted(question.reads_per_thread.value_or(1), "read"),
+        question.reads_per_thread ? "" : " (set --reads-per-thread)",
+        updates_of(question)));
+  }
+  if (advice.payback) {
+    const auto reads = advice.payback->reads_per_thread;
+    sentences.push_back(fmt::format(
+        "Every block must first stage the table for {}. Against reading in place, that {}, in {} (predicted).",
+        name_of(advice.payback->path),
+        reads ? "pays from about " + counted(*reads, "read") + " a thread" : "never pays",
+        launch_of(question)));
+  }
+  for (const std::string& warning : advice.warnings) sentences.push_back("Warning: " + warning);
+  return sentences;
+}
+
+template <class Item>
+std::string list(const std::string& title, const std::vector<Item>& items, std::string Item::*text) {
+  if (items.empty()) return "";
+  std::vector<std::string> lines = {title};
+  for (const Item& item : items) lines.push_back("- " + item.*text);
+  return "\n" + paragraphs(lines);
+}
+
+}  // namespace
+
+std::string advice_text(const Advice& advice, const std::string& origin) {
+  const Question& question = advice.question;
+  const Access& access = question.access;
+  const CaseId id{"read", "", name_of(access.pattern), params_of(access)};
+  const std::string machine = describe_machine(advice.context);
+  return paragraphs({fmt::format("A table of {} entries: {}", access.entries, join(phrases_of(id), ", ")),
+                     advice.measured ? "Measured on " + machine
+                                     : fmt::format("Predicted for {}, from {}", machine, origin)}) +
+         "\n" + terminal_text(ranking_table(advice)) + "\n" + paragraphs(verdict(advice)) +
+         list("Why", advice.ranking, &Candidate::why) +
+         list("Left out", advice.excluded, &Exclusion::reason) +
+         (advice.notes.empty() ? "" : "\n" + paragraphs(advice.notes)) + "\n" +
+         snippet(advice.winner, question.element_name, access.entries, access.block);
+}
+
+}  // namespace readpath

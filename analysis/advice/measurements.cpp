@@ -1,0 +1,60 @@
+#include "measurements.hpp"
+
+#include <algorithm>
+
+#include <readpath/analysis/ranking.hpp>
+
+namespace readpath {
+namespace {
+
+// An issue-bound figure is still what the loop costs, which the model has a term for.
+bool is_usable(const CaseResult& result) {
+  const auto harmless = [](const std::string& name) {
+    return name == flag::kIssueBound || name == flag::kFewSamples;
+  };
+  return figure_of(result) && result.cycles->median > 0 && result.verified &&
+         std::all_of(result.flags.begin(), result.flags.end(), harmless);
+}
+
+std::optional<Access> plain_access(const CaseId& id) {
+  try {
+    const Access access = access_of(id);
+    const bool plain = access.block == kDefaultBlock &&
+                       params_of(access).size() == id.params.size() && !why_impossible(access);
+    return plain ? std::optional(access) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;  // a later version's pattern or element
+  }
+}
+
+}  // namespace
+
+std::vector<Measurement> measurements(const Run& run, const std::string& suite, Path path,
+                                      const std::function<bool(const Access&)>& wanted) {
+  const std::string path_name = name_of(path);
+  std::vector<Measurement> found;
+  for (const CaseResult& result : run.cases) {
+    if (result.id.suite != suite || result.id.path != path_name || !is_usable(result)) continue;
+    const std::optional<Access> access = plain_access(result.id);
+    if (access && wanted(*access)) found.push_back({*access, result.cycles->median});
+  }
+  return found;
+}
+
+InputError lacks(const std::string& source, const std::string& what) {
+  return InputError{source + ": cannot predict from this run, as it lacks " + what +
+                    "; `readpath run --suite read,latency,update`, without --quick, makes one "
+                    "that serves"};
+}
+
+void require_sizes(const Gpu& gpu, const std::string& source) {
+  constexpr std::int64_t kMostOnAnSm = 1 << 30;
+  const auto is_size = [](std::int64_t size) { return size > 0 && size <= kMostOnAnSm; };
+  if (!is_size(gpu.sms) || !is_size(gpu.threads_per_sm) || !is_size(gpu.shared_bytes_per_sm) ||
+      !is_size(gpu.shared_bytes_per_block) || gpu.l2_bytes <= 0 || gpu.texels <= 0 ||
+      !(gpu.clock_mhz > 0)) {
+    throw lacks(source, "the sizes or the clock of its GPU");
+  }
+}
+
+}  // namespace readpath

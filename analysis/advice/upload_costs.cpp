@@ -1,0 +1,63 @@
+#include "upload_costs.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <readpath/analysis/ranking.hpp>
+
+namespace readpath {
+namespace {
+
+using Curve = std::map<std::int64_t, const CaseResult*>;
+
+// A launch sends all of param's argument, however little of it the table fills.
+std::int64_t bytes_sent(bool is_param, std::int64_t bytes) {
+  return is_param ? static_cast<std::int64_t>(param_size_for(bytes)) : (bytes - 1) / 4 * 4 + 4;
+}
+
+Curve curve_of(const Run& run, const std::string& path, const std::string& way) {
+  Curve curve;
+  for (const CaseResult& result : run.cases) {
+    const CaseId& id = result.id;
+    if (id.suite != "update" || id.path != path || id.text(kViaKey) != way) continue;
+    const std::int64_t bytes = id.integer("bytes");
+    if (id.text("launch") == "stream" && figure_of(result) && result.verified && bytes > 0 &&
+        bytes <= static_cast<std::int64_t>(kMaxEntries)) {
+      curve[bytes_sent(path == "param", bytes)] = &result;
+    }
+  }
+  return curve;
+}
+
+// A fixed cost and a rate: the line through the two nearest sizes, which never falls past the last.
+std::optional<Upload> read_off(const Curve& curve, std::int64_t bytes) {
+  const auto ns = [](Curve::const_iterator point) { return point->second->time_ns->median; };
+  auto above = curve.lower_bound(bytes);
+  if (above != curve.end() && (above->first == bytes || above == curve.begin())) {
+    return Upload{ns(above), above->first == bytes, is_firm(*above->second)};
+  }
+  if (curve.size() < 2) return std::nullopt;
+  const bool beyond = above == curve.end();
+  if (beyond) --above;
+  const auto below = std::prev(above);
+  const double rate = (ns(above) - ns(below)) / static_cast<double>(above->first - below->first);
+  const double rest = rate * static_cast<double>(bytes - above->first);
+  return Upload{ns(above) + (beyond ? std::max(rest, 0.0) : rest), false,
+                is_firm(*above->second) && is_firm(*below->second)};
+}
+
+}  // namespace
+
+std::optional<Upload> upload_of(Path path, std::int64_t bytes, const Run& run) {
+  const Curve control = curve_of(run, "global", "unchanged");
+  const Curve curve = uses_constant_cache(path) ? curve_of(run, name_of(path), "")
+                      : path == Path::texture   ? curve_of(run, "texture", "rewrite")
+                                                : curve_of(run, "global", "");
+  std::optional<Upload> upload = read_off(curve, bytes_sent(path == Path::param, bytes));
+  if (!upload || control.empty()) return std::nullopt;
+  const CaseResult& unchanged = *control.begin()->second;
+  return Upload{std::max(upload->ns - unchanged.time_ns->median, 0.0), upload->exact,
+                upload->firm && is_firm(unchanged)};
+}
+
+}  // namespace readpath

@@ -1,0 +1,21 @@
+// What it costs to send a table, from suite update on a stream.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <readpath/model/result.hpp>
+#include <readpath/path.hpp>
+
+namespace readpath {
+
+struct Upload {
+  double ns = 0;       // beyond a launch whose table stays as it is
+  bool exact = false;  // measured at this size, not drawn from others
+  bool firm = true;
+};
+
+/// Of one update; for param, of every launch. Nothing if the run lacks the cases.
+std::optional<Upload> upload_of(Path path, std::int64_t bytes, const Run& run);
+
+}  // namespace readpath

@@ -1,0 +1,85 @@
+// Where one table should live, and why.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <readpath/analysis/cost_model.hpp>
+
+namespace readpath {
+
+struct Question {
+  Access access;
+  std::string element_name;  // as the user spelled it
+  bool block_given = false;
+  std::optional<std::int64_t> threads;  // of a launch; by default 32 warps on each SM
+  std::optional<std::int64_t> reads_per_thread;
+  std::optional<std::int64_t> launches_per_update;
+
+  bool by_total() const { return reads_per_thread || launches_per_update; }
+};
+
+/// What the table adds to one launch, in nanoseconds.
+struct LaunchCost {
+  double reads = 0;
+  double staging = 0;
+  double upload = 0;
+
+  double total() const { return reads + staging + upload; }
+};
+
+struct Candidate {
+  Path path = Path::global;
+  Estimate cycles;
+  std::optional<double> passes;  // pattern fixed has none
+  bool passes_measured = false;
+  std::vector<std::string> flags;
+  std::string why;
+  std::optional<LaunchCost> cost;
+  int rank = 0;
+};
+
+struct Exclusion {
+  Path path = Path::global;
+  std::string reason;
+};
+
+/// When the fastest staged path repays its staging, against every path that is read in place.
+struct Payback {
+  Path path = Path::shared;
+  std::optional<std::int64_t> reads_per_thread;  // nothing if it never does
+};
+
+struct Advice {
+  Question question;  // with `threads` filled in
+  bool measured = false;
+  bool upload_measured = false;
+  RunContext context;
+  std::vector<Candidate> ranking;  // best first; never empty
+  std::vector<Exclusion> excluded;
+  Path winner = Path::global;
+  std::optional<Payback> payback;
+  std::vector<std::string> warnings;
+  std::vector<std::string> notes;
+};
+
+/// Sorts and ranks by total cost where the candidates have one, else by cycles.
+void rank(std::vector<Candidate>& candidates);
+
+/// Of the paths of rank 1, the one that asks least of a kernel.
+Path pick_winner(const std::vector<Candidate>& ranking);
+
+/// Throws InputError, naming `source` and what to run, if `run` cannot calibrate the model.
+Advice predicted_advice(const Question& question, const Run& run, const std::string& source);
+
+/// `run` starts with the table's own cases, and goes on with those that price a launch.
+/// Throws UnavailableError if no path gave a figure.
+Advice measured_advice(const Question& question, const Run& run);
+
+/// `origin` says which run a prediction rests on.
+std::string advice_text(const Advice& advice, const std::string& origin);
+std::string advice_json(const Advice& advice, const std::string& origin);
+
+}  // namespace readpath

@@ -1,0 +1,36 @@
+// The options with which `advise` describes a table, its indices and its kernel.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <readpath/analysis/advice.hpp>
+#include <readpath/cli/command.hpp>
+
+namespace readpath::cli {
+
+class QuestionOptions {
+ public:
+  /// They fill this object, which must outlive them.
+  std::vector<Option> options();
+
+  /// Loads the trace, and adds to `notes` how it was read. Throws InputError.
+  Question question(std::vector<std::string>& notes) const;
+
+ private:
+  using Text = std::optional<std::string>;
+
+  Access table() const;
+  Pattern pattern() const;
+  void set_pattern(Access& access) const;
+  void load_indices(Access& access, std::vector<std::string>& notes) const;
+
+  Text element_, entries_, bytes_;
+  Text pattern_, distinct_, stride_, skew_;
+  Text trace_, indices_per_thread_, column_, skip_lines_, numbers_;
+  bool one_based_ = false;
+  Text block_, threads_, stream_bits_, reads_per_thread_, launches_per_update_;
+};
+
+}  // namespace readpath::cli
