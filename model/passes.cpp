@@ -8,8 +8,10 @@ namespace {
 
 using Lanes = std::span<const std::uint32_t>;
 
-constexpr std::size_t kBanks = 32;
 constexpr std::size_t kBankBytes = 4;
+constexpr std::size_t kLineBytes = 128;
+constexpr std::size_t kTextureRowBytes = 64;
+constexpr std::size_t kTagBanks = 4;
 
 // The different aligned pieces of the table that some lanes touch.
 class Units {
@@ -28,20 +30,27 @@ class Units {
   std::size_t count_ = 0;
 };
 
-// A pass takes one word from each bank, and any number of lanes can share that word.
-int deepest_bank(Element element, Lanes lanes) {
-  const std::size_t unit_bytes = std::max(kBankBytes, element.bytes);
-  std::array<int, kBanks> depth{};
-  for (const std::size_t unit : Units(element, lanes, unit_bytes)) {
-    ++depth[unit % (kBanks * kBankBytes / unit_bytes)];
-  }
+// A pass takes one unit from each bank, and any number of lanes can share that unit.
+int deepest_bank(Element element, Lanes lanes, std::size_t unit_bytes, std::size_t banks) {
+  std::array<int, kWarpSize> depth{};
+  for (const std::size_t unit : Units(element, lanes, unit_bytes)) ++depth[unit % banks];
   return *std::max_element(depth.begin(), depth.end());
 }
 
-int passes_in_groups(Element element, const WarpIndices& indices, std::size_t lanes_per_group) {
+int bank_conflicts(Element element, Lanes lanes, std::size_t row_bytes) {
+  const std::size_t unit_bytes = std::max(kBankBytes, element.bytes);
+  return deepest_bank(element, lanes, unit_bytes, row_bytes / unit_bytes);
+}
+
+int tag_conflicts(Element element, Lanes lanes) {
+  return deepest_bank(element, lanes, kLineBytes, kTagBanks);
+}
+
+template <class Passes>
+int sum_over_groups(const WarpIndices& indices, std::size_t lanes_per_group, Passes passes_of) {
   int passes = 0;
   for (std::size_t first = 0; first < indices.size(); first += lanes_per_group) {
-    passes += deepest_bank(element, Lanes(indices).subspan(first, lanes_per_group));
+    passes += passes_of(Lanes(indices).subspan(first, lanes_per_group));
   }
   return passes;
 }
@@ -56,10 +65,29 @@ bool lanes_pair_up(const WarpIndices& indices) {
   return agree_with(1) || agree_with(2);
 }
 
-// A pass returns 128 B, so wide elements go by half or quarter warps, unless neighbours agree.
-int banked_passes(Element element, const WarpIndices& indices) {
-  const std::size_t lanes = kBanks * kBankBytes / element.bytes * (lanes_pair_up(indices) ? 2 : 1);
-  return passes_in_groups(element, indices, std::min<std::size_t>(lanes, kWarpSize));
+// A pass returns one line, so wide elements go by half or quarter warps, or by pairs of those.
+int banked_passes(Element element, const WarpIndices& indices, bool paired) {
+  const std::size_t lanes = kLineBytes / element.bytes * (paired ? 2 : 1);
+  return sum_over_groups(indices, std::min<std::size_t>(lanes, kWarpSize), [element](Lanes group) {
+    return bank_conflicts(element, group, kLineBytes);
+  });
+}
+
+// The texture unit takes two quads a pass if they meet no conflict, and else one quad at a time.
+// Fitted to counters, and only approximate for scattered lanes.
+int texture_passes(Element element, const WarpIndices& indices) {
+  if (element.bytes > 8) {
+    return sum_over_groups(indices, 4, [element](Lanes quad) {
+      return std::max(bank_conflicts(element, quad, kTextureRowBytes),
+                      tag_conflicts(element, quad));
+    });
+  }
+  return sum_over_groups(indices, 8, [element](Lanes quads) {
+    const int conflicts = bank_conflicts(element, quads, kTextureRowBytes);
+    if (conflicts == 1 && tag_conflicts(element, quads) == 1) return 1;
+    return std::max(conflicts,
+                    tag_conflicts(element, quads.first(4)) + tag_conflicts(element, quads.last(4)));
+  });
 }
 
 int words_in(Element element) { return static_cast<int>((element.bytes + 3) / kBankBytes); }
@@ -82,10 +110,11 @@ int predict_passes(Path path, Element element, const WarpIndices& indices) {
       return distinct_units(element, indices, element.bytes) * loads_per_read(path, element);
     case Path::ldg:
     case Path::global:
+      return banked_passes(element, indices, false);
     case Path::shared:
-      return banked_passes(element, indices);
+      return banked_passes(element, indices, lanes_pair_up(indices));
     case Path::texture:
-      return passes_in_groups(element, indices, 8);
+      return texture_passes(element, indices);
     case Path::shared_replicated:
     case Path::shuffle:
       return words_in(element);
