@@ -8,6 +8,8 @@ namespace readpath {
 namespace {
 
 constexpr double kIssueCyclesPerLoad = 0.25;  // an SM issues four instructions a cycle
+constexpr double kWideAddressCycles = 1;      // and one 64-bit multiply-add
+constexpr std::uint32_t kLeastCountedBatches = 128;
 constexpr double kIssueBoundShare = 0.9;
 constexpr std::int64_t kFirstConstantCacheBytes = 2048;  // the least on any supported GPU
 
@@ -86,10 +88,13 @@ Trial trial_of(const std::shared_ptr<ReadKernel>& kernel) {
 }
 
 // The control streams too, so with streaming it is the floor that the traffic sets, not issue.
-bool is_issue_bound(Path path, const Access& access, const CaseResult& result) {
+bool is_issue_bound(Path path, const Access& access, bool holds, const CaseResult& result) {
   const auto control = result.details.find("control_cycles");
   if (control == result.details.end() || !result.cycles || access.stream_bits != 0) return false;
-  const double floor = control->second + kIssueCyclesPerLoad * loads_per_read(path, access.element);
+  // The control has neither the load nor, for a fresh index, the making of a global address.
+  const bool wide_addresses = !holds && (path == Path::ldg || path == Path::global);
+  const double floor = control->second + (wide_addresses ? kWideAddressCycles : 0) +
+                       kIssueCyclesPerLoad * loads_per_read(path, access.element);
   return floor > kIssueBoundShare * result.cycles->median;
 }
 
@@ -104,10 +109,13 @@ Trial assemble_read_trial(Path path, const BindJob& loop, const BindJob& control
       std::make_shared<Trial>(trial_of(std::make_shared<ReadKernel>(control, holds, data)));
   trial.counting = Counting{.path = path,
                             .reads = kernel->reads_per_round(),
-                            .other_global_loads = data->stream || (data->listed && !holds)};
-  trial.annotate = [path, data](CaseResult& result) {
+                            .other_global_loads = data->stream || (data->listed && !holds),
+                            .min_rounds = std::max(1U, kLeastCountedBatches / data->plan.batches)};
+  trial.annotate = [path, holds, data](CaseResult& result) {
     result.passes.predicted = predict_passes(path, data->access.element, data->sample);
-    if (is_issue_bound(path, data->access, result)) result.flags.emplace_back(flag::kIssueBound);
+    if (is_issue_bound(path, data->access, holds, result)) {
+      result.flags.emplace_back(flag::kIssueBound);
+    }
   };
   return trial;
 }

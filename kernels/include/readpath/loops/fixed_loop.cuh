@@ -22,7 +22,8 @@ struct FixedJob {
 inline constexpr std::uint32_t kFixedLanes = 4;
 
 /// One lane's arithmetic, for the kernel and for its reference: four independent chains of FMAs.
-/// Three inputs take turns, so that coefficients read in the wrong order change the sums.
+/// Three inputs take turns, so that coefficients read in the wrong order change the sums. Each
+/// serves four FMAs in a row, as three fresh register operands would not issue at the full rate.
 class FixedChains {
  public:
   __host__ __device__ explicit FixedChains(std::uint32_t lane) {
@@ -31,7 +32,7 @@ class FixedChains {
     }
   }
   __host__ __device__ void add(int index, float coefficient) {
-    sums_[index % 4] = fmaf(coefficient, inputs_[index % 3], sums_[index % 4]);
+    sums_[index % 4] = fmaf(coefficient, inputs_[index / 4 % 3], sums_[index % 4]);
   }
   __host__ __device__ float4 sums() const { return {sums_[0], sums_[1], sums_[2], sums_[3]}; }
 
@@ -66,9 +67,13 @@ template <>
 inline constexpr bool kRereadsEachLap<InRegisters> = false;
 
 /// A round reads a small table several times, so that the loop's own instructions do not count.
+/// Textures are too slow for that to matter, and several laps of them spill.
 template <int Coefficients, class Argument>
-inline constexpr int kLapsPerRound = std::max(1, (kRereadsEachLap<Argument> ? 64 : 256) /
-                                                     Coefficients);
+inline constexpr int kLapsPerRound = Argument::path == Path::texture
+                                         ? 1
+                                         : std::max(1, 256 / Coefficients);
+template <int Coefficients>
+inline constexpr int kLapsPerRound<Coefficients, InRegisters> = std::max(1, 256 / Coefficients);
 
 template <int Coefficients, class Argument>
 __global__ void __launch_bounds__(1024, 1)

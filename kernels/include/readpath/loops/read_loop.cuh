@@ -1,6 +1,7 @@
 // The throughput loop, for every path, element and run-time pattern.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include <readpath/loops/block_clock.cuh>
@@ -89,8 +90,10 @@ __global__ void __launch_bounds__(1024, 1)
   StreamReader stream(job.stream, thread, kUsesConstantCache<Argument>);
 
   decltype(table.locate(0U)) locations[kBatch];
+  constexpr std::size_t kElementBytes = sizeof(table.warp_read_at(locations[0]));
   std::uint32_t batch = 0;
   std::uint32_t next_batch_step = 0;
+  std::uint32_t sum = 0;
   std::uint64_t checksum = 0;
 
   start_block_clock(job.spans);
@@ -104,15 +107,18 @@ __global__ void __launch_bounds__(1024, 1)
       next_batch_step += hold;
     }
     stream.add_to(checksum);
-    std::uint32_t sum = 0;
+    checksum += batch_checksum(sum);  // a step late, so that the branch need not wait for it
+    sum = 0;
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) sum += sum_of_words(table.warp_read_at(locations[i]));
-#if __CUDA_ARCH__ >= 1000
-    asm("" : "+r"(sum));  // or narrow elements are summed in 64 bits, and registers spill
-#endif
-    checksum += batch_checksum(sum);
+    if constexpr (kElementBytes < 4) {
+      asm("" : "+r"(sum));  // or they are summed in 64 bits, and registers spill
+    } else if constexpr (kElementBytes > 8) {
+      checksum += batch_checksum(sum);  // these have no register to spare for being late
+      sum = 0;
+    }
   }
-  job.checksums[thread] = checksum;
+  job.checksums[thread] = checksum + batch_checksum(sum);
   stop_block_clock(job.spans);
 }
 
