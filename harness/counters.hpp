@@ -13,12 +13,13 @@ namespace readpath {
 struct CounterRequest {
   std::vector<std::string> metrics;
   std::function<void()> prepare;  // finished before counting starts
-  std::function<void()> launch;   // its kernels are added up
+  std::function<void()> launch;   // may be called several times; its kernels are added up
 };
 
 using CounterReader = std::function<std::vector<Figures>(const std::vector<CounterRequest>&)>;
 
-/// For the current device. Both this and the reader throw UnavailableError, with cause and cure.
-CounterReader open_counters();
+/// For the current device, and requests for any of `metrics`. Both this and the reader throw
+/// UnavailableError, with the cause and the cure.
+CounterReader open_counters(const std::vector<std::string>& metrics);
 
 }  // namespace readpath

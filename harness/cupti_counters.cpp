@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 
 #include <cupti_range_profiler.h>
@@ -28,10 +29,11 @@ class RangeProfiler {
     profiler_.reset(enable.pRangeProfilerObject);
   }
 
-  Figures count(const MetricSet& metrics, const CounterRequest& request) {
+  /// The metrics that the chip collects in that replay.
+  Figures count(const MetricSet& metrics, std::size_t replay, const CounterRequest& request) {
     request.prepare();
-    std::vector<std::uint8_t> data = make_counter_data(metrics);
-    configure(metrics, data);
+    std::vector<std::uint8_t> data = make_counter_data(metrics.names());
+    configure(metrics, replay, data);
 
     auto start =
         about<CUpti_RangeProfiler_Start_Params>(CUpti_RangeProfiler_Start_Params_STRUCT_SIZE);
@@ -69,8 +71,7 @@ class RangeProfiler {
     return parameters;
   }
 
-  std::vector<std::uint8_t> make_counter_data(const MetricSet& metrics) const {
-    std::vector<const char*> names = metrics.names();
+  std::vector<std::uint8_t> make_counter_data(std::vector<const char*> names) const {
     auto size = about<CUpti_RangeProfiler_GetCounterDataSize_Params>(
         CUpti_RangeProfiler_GetCounterDataSize_Params_STRUCT_SIZE);
     size.pMetricNames = names.data();
@@ -88,7 +89,8 @@ class RangeProfiler {
     return data;
   }
 
-  void configure(const MetricSet& metrics, std::vector<std::uint8_t>& data) const {
+  void configure(const MetricSet& metrics, std::size_t replay,
+                 std::vector<std::uint8_t>& data) const {
     auto config = about<CUpti_RangeProfiler_SetConfig_Params>(
         CUpti_RangeProfiler_SetConfig_Params_STRUCT_SIZE);
     config.configSize = metrics.config().size();
@@ -96,7 +98,8 @@ class RangeProfiler {
     config.counterDataImageSize = data.size();
     config.pCounterDataImage = data.data();
     config.range = CUPTI_AutoRange;
-    config.replayMode = CUPTI_KernelReplay;
+    config.replayMode = CUPTI_UserReplay;
+    config.passIndex = replay;
     config.maxRangesPerPass = kMostKernels;
     config.numNestingLevels = config.minNestingLevel = config.targetNestingLevel = 1;
     READPATH_CUPTI(cuptiRangeProfilerSetConfig, config);
@@ -112,21 +115,56 @@ std::string chip_name() {
   return chip.pChipName;
 }
 
-}  // namespace
+// Enabling a profiler is slow, and it then keeps its first configuration. So there is one
+// configuration for all paths, and a request runs only the replays that hold its own metrics.
+class Reader {
+ public:
+  explicit Reader(const std::vector<std::string>& metrics)
+      : metrics_(chip_name(), metrics), replays_(metrics_.replays()) {}
 
-CounterReader open_counters() {
-  CUpti_Profiler_Initialize_Params initialize{CUpti_Profiler_Initialize_Params_STRUCT_SIZE};
-  READPATH_CUPTI(cuptiProfilerInitialize, initialize);
-  const auto sets = std::make_shared<std::map<std::vector<std::string>, MetricSet>>();
-  return [sets, chip = chip_name()](const std::vector<CounterRequest>& requests) {
+  std::vector<Figures> read(const std::vector<CounterRequest>& requests) {
     RangeProfiler profiler;
     std::vector<Figures> counters;
-    for (const CounterRequest& request : requests) {
-      const MetricSet& set =
-          sets->try_emplace(request.metrics, chip, request.metrics).first->second;
-      counters.push_back(profiler.count(set, request));
-    }
+    counters.reserve(requests.size());
+    for (const CounterRequest& request : requests) counters.push_back(read(profiler, request));
     return counters;
+  }
+
+ private:
+  Figures read(RangeProfiler& profiler, const CounterRequest& request) {
+    Figures wanted;
+    for (std::size_t replay = 0; replay < replays_; ++replay) {
+      const auto may_be_here = [&](const std::string& metric) {
+        const auto known = replay_of_.find(metric);
+        return known == replay_of_.end() || known->second == replay;
+      };
+      if (std::none_of(request.metrics.begin(), request.metrics.end(), may_be_here)) continue;
+      const Figures collected = profiler.count(metrics_, replay, request);
+      for (const std::string& metric : request.metrics) {
+        if (const auto found = collected.find(metric); found != collected.end()) {
+          wanted.insert(*found);
+          replay_of_.emplace(metric, replay);
+        }
+      }
+    }
+    if (wanted.empty()) {
+      throw UnavailableError("CUPTI returned no values; check that ncu can profile this GPU");
+    }
+    return wanted;
+  }
+
+  MetricSet metrics_;
+  std::size_t replays_;
+  std::map<std::string, std::size_t> replay_of_;  // learned from the first request for a metric
+};
+
+}  // namespace
+
+CounterReader open_counters(const std::vector<std::string>& metrics) {
+  CUpti_Profiler_Initialize_Params initialize{CUpti_Profiler_Initialize_Params_STRUCT_SIZE};
+  READPATH_CUPTI(cuptiProfilerInitialize, initialize);
+  return [reader = std::make_shared<Reader>(metrics)](const std::vector<CounterRequest>& requests) {
+    return reader->read(requests);
   };
 }
 

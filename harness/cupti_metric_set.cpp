@@ -45,6 +45,16 @@ std::vector<const char*> MetricSet::names() const {
   return names;
 }
 
+std::size_t MetricSet::replays() const {
+  std::vector<std::uint8_t> image = config_;
+  CUpti_Profiler_Host_GetNumOfPasses_Params passes{
+      CUpti_Profiler_Host_GetNumOfPasses_Params_STRUCT_SIZE};
+  passes.configImageSize = image.size();
+  passes.pConfigImage = image.data();
+  READPATH_CUPTI(cuptiProfilerHostGetNumOfPasses, passes);
+  return passes.numOfPasses;
+}
+
 Figures MetricSet::evaluate(const std::vector<std::uint8_t>& counter_data,
                             std::size_t ranges) const {
   std::vector<const char*> wanted = names();

@@ -92,8 +92,7 @@ std::optional<std::string> loaded_library(const std::string& prefix) {
 }  // namespace
 
 void select_device(int device) {
-  setenv("CUDA_DISABLE_PTX_JIT", "1", 1);  // see require_machine_code
-  unsetenv("CUDA_FORCE_PTX_JIT");
+  unsetenv("CUDA_FORCE_PTX_JIT");    // see require_machine_code
   unsetenv("CUDA_LAUNCH_BLOCKING");  // it would put the host's latency into every time
 
   int count = 0;
@@ -132,7 +131,7 @@ std::string driver_version() {
 std::string toolkit_version() { return READPATH_TOOLKIT; }
 
 std::optional<std::string> attached_profiler() {
-  if (loaded_library("libsanitizer-collection")) return "compute-sanitizer";
+  if (loaded_library("libsanitizer-collection")) return kSanitizer;
   if (loaded_library("libcuda-injection")) return "ncu";
   if (loaded_library("libToolsInjection")) return "nsys";
   if (std::getenv("CUDA_INJECTION64_PATH") != nullptr) return "a CUDA tool";

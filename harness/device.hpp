@@ -17,6 +17,8 @@ Gpu describe_gpu();
 std::string driver_version();
 std::string toolkit_version();
 
+inline constexpr const char* kSanitizer = "compute-sanitizer";
+
 /// The tool that has injected itself into this process, once CUDA is initialized.
 std::optional<std::string> attached_profiler();
 

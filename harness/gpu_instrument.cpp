@@ -40,9 +40,9 @@ bool GpuInstrument::start_counters() {
     if (profiler_) {
       throw UnavailableError(*profiler_ + " is attached to this process; run without it");
     }
-    counters_ = open_counters();
+    counters_ = open_counters(all_metrics());
     // Missing permission shows only when something is counted.
-    counters_({{metrics_for(Path::constant), [] {}, [this] { probe_clock(1); }}});
+    counters_({{all_metrics(), [] {}, [this] { probe_clock(1); }}});
   } catch (const UnavailableError& error) {
     counters_ = nullptr;
     on_counters_lost_(error.what());
@@ -75,6 +75,7 @@ std::vector<std::optional<Figures>> GpuInstrument::count(const std::vector<const
   std::vector<std::optional<Figures>> counted(trials.size());
   if (!counters_) return counted;
   std::vector<CounterRequest> requests;
+  requests.reserve(trials.size());
   for (const Trial* trial : trials) {
     const auto ready = [this, trial] {
       prepare(*trial);
@@ -88,9 +89,7 @@ std::vector<std::optional<Figures>> GpuInstrument::count(const std::vector<const
   }
   try {
     const std::vector<Figures> counters = counters_(requests);
-    for (std::size_t i = 0; i < counters.size(); ++i) {
-      if (!counters[i].empty()) counted[i] = counters[i];
-    }
+    counted.assign(counters.begin(), counters.end());
   } catch (const UnavailableError& error) {
     counters_ = nullptr;
     on_counters_lost_(error.what());

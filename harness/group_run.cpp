@@ -23,6 +23,9 @@ struct Entry : MeasuredCase {
 
   bool is_ok() const { return result.status == Status::ok; }
   bool needs_timing() const { return is_ok() && (!result.verified || may_pass(result.flags)); }
+  std::uint32_t counted_rounds() const {
+    return std::max(length.rounds, trial.counting ? trial.counting->min_rounds : 1);
+  }
 
   // A case that is not ok keeps no figure.
   void give_up(Status status, const std::string& reason) {
@@ -178,11 +181,14 @@ class GroupRun {
     }
     if (counted.empty()) return;
     guard(*counted.front(), [&] {
+      for (const Entry* entry : counted) {
+        if (entry->trial.set_rounds) entry->trial.set_rounds(entry->counted_rounds());
+      }
       const auto counters = instrument_.count(trials);
       for (std::size_t i = 0; i < counted.size(); ++i) {
+        Entry& entry = *counted[i];
         if (!counters[i]) continue;
-        apply_counters(*counters[i], *trials[i]->counting, counted[i]->length.rounds,
-                       counted[i]->result);
+        apply_counters(*counters[i], *entry.trial.counting, entry.counted_rounds(), entry.result);
       }
     });
   }

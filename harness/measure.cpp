@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <readpath/harness/measure.hpp>
@@ -35,7 +36,14 @@ Run measure(const std::vector<Group>& groups, const MeasureOptions& options,
   }
   context.gpu.clock_mhz = std::round(instrument.warm_up(options.warm_up_ns));
 
-  run_groups(groups, instrument, options, observer, run);
+  // racecheck takes minutes over a full grid, and no time measured under it means anything.
+  Gpu gpu = context.gpu;
+  MeasureOptions effort = options;
+  if (attached_profiler() == kSanitizer) {
+    gpu.sms = std::min<std::int64_t>(gpu.sms, 2);
+    effort.repetitions = 1;
+  }
+  run_groups(groups, gpu, instrument, effort, observer, run);
   return run;
 }
 

@@ -1,5 +1,7 @@
 #include "metrics.hpp"
 
+#include <set>
+
 namespace readpath {
 namespace {
 
@@ -21,9 +23,7 @@ PathMetrics metrics_of(Path path) {
     case Path::global:
       return {"l1tex__data_pipe_lsu_wavefronts.sum",
               "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
-              {"l1tex__t_output_wavefronts_pipe_lsu_mem_global_op_ld.sum",
-               "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
-               "l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_miss.sum"},
+              {"l1tex__t_output_wavefronts_pipe_lsu_mem_global_op_ld.sum"},
               true};
     case Path::texture:
       return {"l1tex__data_pipe_tex_wavefronts.sum", "smsp__inst_executed_op_texture.sum", {}};
@@ -49,12 +49,22 @@ std::vector<std::string> metrics_for(Path path) {
   return metrics.others;
 }
 
+std::vector<std::string> all_metrics() {
+  std::set<std::string> all;
+  for (const Path path : kAllPaths) {
+    for (std::string& metric : metrics_for(path)) all.insert(std::move(metric));
+  }
+  return {all.begin(), all.end()};
+}
+
 void apply_counters(const Figures& counters, const Counting& counting, double rounds,
                     CaseResult& result) {
   result.counters = counters;
   const PathMetrics metrics = metrics_of(counting.path);
-  if (!counting.reads || (metrics.counts_all_global_loads && counting.other_global_loads)) return;
+  if (!counting.reads) return;
   const double reads = *counting.reads * rounds;
+  result.details["counted_reads"] = reads;
+  if (metrics.counts_all_global_loads && counting.other_global_loads) return;
   if (const auto passes = counters.find(metrics.passes); passes != counters.end()) {
     result.passes.measured = passes->second / reads;
   }

@@ -4,14 +4,14 @@
 
 namespace readpath {
 
-void run_groups(const std::vector<Group>& groups, Instrument& instrument,
+void run_groups(const std::vector<Group>& groups, const Gpu& gpu, Instrument& instrument,
                 const MeasureOptions& options, const Observer& observer, Run& run) {
   std::size_t total_cases = 0;
   for (const Group& group : groups) total_cases += group.cases.size();
 
   run.context.complete = false;
   for (const Group& group : groups) {
-    GroupOutcome outcome = run_group(group, run.context.gpu, instrument, options, observer);
+    GroupOutcome outcome = run_group(group, gpu, instrument, options, observer);
     for (MeasuredCase& measured : outcome.cases) {
       for (BenchmarkRow& row : measured.rows) {
         row.family_index = static_cast<std::int64_t>(run.cases.size());

@@ -38,6 +38,8 @@ struct Counting {
   bool other_global_loads = true;
   /// If false, only `--counters on` spends the time on them.
   bool by_default = true;
+  /// Counters also see a kernel's prologue, so a launch that is short in reads is lengthened.
+  std::uint32_t min_rounds = 1;
 };
 
 struct Trial {
