@@ -56,6 +56,7 @@ class Registry {
     std::vector<std::string> flags = {
         fmt::format("--benchmark_enable_random_interleaving={}", interleave),
         "--benchmark_list_tests=false",
+        "--benchmark_repetitions=1",
         "--benchmark_out=",
         "--benchmark_min_warmup_time=0",
         "--benchmark_report_aggregates_only=false",
@@ -124,7 +125,7 @@ void apply_benchmark_filter(std::vector<Group>& groups, const std::string& filte
   };
   for (const Group& group : groups) {
     for (const CaseId& id : group.cases) {
-      benchmark::RegisterBenchmark(id.name().c_str(), stand_in)->UseManualTime()->Repetitions(1);
+      benchmark::RegisterBenchmark(id.name().c_str(), stand_in)->UseManualTime();
     }
   }
   RowCollector collector;

@@ -5,7 +5,6 @@ import shlex
 import shutil
 
 from on_gpu import CASE, GpuTest
-
 from program import PROGRAM
 
 REPLAYS = "sm__idc_divergent_instruction_replays.sum"

@@ -3,7 +3,6 @@ import subprocess
 import time
 
 from on_gpu import CASE, GpuTest
-
 from program import PROGRAM
 
 

@@ -122,7 +122,7 @@ TEST_F(RunCommand, BadInputIsRefusedBeforeMeasuring) {
   const std::vector<std::pair<std::vector<const char*>, const char*>> refusals = {
       {{"--out", "file/a.json"}, "file"},
       {{"--path", "local"}, "shared_replicated"},
-      {{"--filter", "("}, "--filter"},
+      {{"--filter", "("}, "not a valid regular expression"},
       {{"--filter", "nothing"}, "no case matches"},
       {{"--case", "fake/ldg/zipf"}, "there is no case"},
       {{"--device", "-1"}, "--device"},
