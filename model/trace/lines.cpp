@@ -126,6 +126,8 @@ std::string_view LineReader::without_comment(std::string_view text) {
 
 void split_cells(std::string_view text, char separator, Cells& cells) {
   cells.clear();
+  // This is how pandas writes a missing value in a single column, so it is no blank line.
+  if (text == R"("")") return cells.push_back(text);
   for (std::size_t start = 0; start < text.size();) {
     while (start < text.size() && text[start] == ' ') ++start;
     const std::size_t from = past_quotes(text, start);

@@ -81,6 +81,7 @@ TEST(TextTrace, NoDamagedLineIsPassedOver) {
   EXPECT_TRUE(trace_refused("1\n#N/A\n2\n", "line 2: '#N/A'"));
   EXPECT_TRUE(trace_refused("1\n2\ntotal\n", "line 3: 'total'"));
   EXPECT_TRUE(trace_refused("x," + repeated("7,", 31) + "\n" + repeated("7,", 32), "line 1: 'x'"));
+  EXPECT_TRUE(trace_refused("index\n1.0\n\"\"\n2.0\n", "line 3: '\"\"' is not a number"));
   EXPECT_TRUE(trace_refused("1,,3\n", "column 2 is empty"));
   EXPECT_TRUE(trace_refused("[1 2 ... 8 9]", "numpy.save"));
   EXPECT_TRUE(trace_refused("# nothing\n", "no indices"));
