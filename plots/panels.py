@@ -109,7 +109,7 @@ def draw_bars(axes: Axes, panel: Panel) -> None:
     axes.tick_params(axis="y", length=0)
     axes.set_ylim(len(points) - 0.4, -0.6)
     axes.set_xlim(0, longest * 1.2)
-    axes.xaxis.set_major_locator(MaxNLocator(4))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
     axes.set_xlabel(panel["y"]["label"])
 

@@ -13,7 +13,7 @@
 namespace readpath {
 namespace {
 
-constexpr std::size_t kMaxBarPanels = 6;
+constexpr std::size_t kMaxColumns = 9;
 constexpr std::size_t kOpenRows = 12;
 constexpr std::size_t kChartedUserSuites = 4;
 
@@ -54,20 +54,32 @@ std::vector<KeySweep> best_sweeps(const Groups& groups) {
   return best;
 }
 
-// Lines where the groups form sweeps, and bars for the rest.
+// Bars for a few groups. For more, lines where they form sweeps, and bars for the rest.
 Chart chart_of(const Groups& groups, const std::string& name, const std::string& caption) {
-  const std::vector<KeySweep> sweeps = best_sweeps(groups);
+  std::vector<KeySweep> sweeps;
+  if (groups.size() > kMaxPanels) sweeps = best_sweeps(groups);
   Chart chart{name, caption, figure_panels(sweeps)};
   Groups rest = groups;
   for (const KeySweep& sweep : sweeps) {
     for (const RankedGroup* group : sweep.groups) std::erase(rest, group);
   }
-  for (Panel& panel : bar_panels(rest, kMaxBarPanels)) chart.panels.push_back(std::move(panel));
+  for (Panel& panel : bar_panels(rest, kMaxPanels)) chart.panels.push_back(std::move(panel));
   return chart;
+}
+
+TextTable transposed(const TextTable& table) {
+  TextTable turned{table.caption, {{""}}};
+  for (const auto& row : table.rows) turned.columns.push_back({row[0].text, true});
+  for (std::size_t column = 1; column < table.columns.size(); ++column) {
+    turned.rows.push_back({{table.columns[column].title}});
+    for (const auto& row : table.rows) turned.rows.back().push_back(row[column]);
+  }
+  return turned;
 }
 
 void add_figures(Section& section, const Groups& groups) {
   TextTable table = figure_table(groups);
+  if (table.columns.size() > kMaxColumns && groups.size() < kMaxColumns) table = transposed(table);
   table.folded = !section.charts.empty() && groups.size() > kOpenRows;
   section.add(std::move(table));
   section.add(folded(passes_table(groups)));

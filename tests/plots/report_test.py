@@ -110,6 +110,14 @@ class Report(ProgramTest):
             self.assertTrue(row["gpu"].startswith('\'=1+1,"q" <img'), row["gpu"])
             self.assertFalse([cell for cell in row.values() if cell.startswith("=")])
 
+    def test_a_table_of_many_variants_is_turned_to_fit_the_page(self):
+        cases = [
+            case(f"mine/ldg/{p}/via:v{n}", 1000 * (n + k))
+            for p, k in (("a", 1), ("b", 3))
+            for n in range(10)
+        ]
+        self.assertIn("| ldg via v4 | 5.00 | 7.00 |", self.report(run_of(cases)))
+
     def test_two_gpus_are_set_side_by_side(self):
         def timed(gpu, ldg):
             return run_of([case("mine/ldg/x", ldg), case("mine/shared/x", 2000)], gpu=gpu)
