@@ -1,4 +1,5 @@
 #include <cstring>
+#include <numeric>
 
 #include <readpath/harness/seeded.hpp>
 
@@ -12,10 +13,10 @@ constexpr std::int64_t kStreamInL2Sizes = 4;  // so that it comes from DRAM
 template <class Word, std::size_t Words = 1>
 std::uint32_t sum_of_batch(const std::uint8_t* table, const IndexBatch& batch) {
   std::uint32_t sum = 0;
-  for (const std::size_t index : batch.at) {
+  for (int read = 0; read < kBatch; ++read) {
     std::array<Word, Words> words{};
-    std::memcpy(words.data(), table + index * sizeof(words), sizeof(words));
-    for (const Word word : words) sum += word;
+    std::memcpy(words.data(), table + batch.at[read] * sizeof(words), sizeof(words));
+    sum = add_read(sum, read, std::accumulate(words.begin(), words.end(), std::uint32_t{0}));
   }
   return sum;
 }

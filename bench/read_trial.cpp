@@ -13,6 +13,8 @@ constexpr std::uint32_t kLeastCountedBatches = 128;
 constexpr double kIssueBoundShare = 0.9;
 constexpr std::int64_t kFirstConstantCacheBytes = 2048;  // the least on any supported GPU
 
+bool has_wide_addresses(Path path) { return path == Path::ldg || path == Path::global; }
+
 // Reading a batch again at once would hide misses, so it is held only where there can be none.
 bool always_hits(Path path, const ReadData& data) {
   if (is_staged(path)) return true;
@@ -92,7 +94,7 @@ bool is_issue_bound(Path path, const Access& access, bool holds, const CaseResul
   const auto control = result.details.find("control_cycles");
   if (control == result.details.end() || !result.cycles || access.stream_bits != 0) return false;
   // The control has neither the load nor, for a fresh index, the making of a global address.
-  const bool wide_addresses = !holds && (path == Path::ldg || path == Path::global);
+  const bool wide_addresses = !holds && has_wide_addresses(path);
   const double floor = control->second + (wide_addresses ? kWideAddressCycles : 0) +
                        kIssueCyclesPerLoad * loads_per_read(path, access.element);
   return floor > kIssueBoundShare * result.cycles->median;
@@ -111,6 +113,10 @@ Trial assemble_read_trial(Path path, const BindJob& loop, const BindJob& control
                             .reads = kernel->reads_per_round(),
                             .other_global_loads = data->stream || (data->listed && !holds),
                             .min_rounds = std::max(1U, kLeastCountedBatches / data->plan.batches)};
+  // All warps wait together for each first miss, which only a long hold makes negligible.
+  if (holds && data->access.pattern == Pattern::sequential && has_wide_addresses(path)) {
+    trial.steady_rounds = 128;
+  }
   trial.annotate = [path, holds, data](CaseResult& result) {
     result.passes.predicted = predict_passes(path, data->access.element, data->sample);
     if (is_issue_bound(path, data->access, holds, result)) {

@@ -24,9 +24,10 @@ Length calibrate(const Trial& trial, Instrument& instrument, double repetition_n
   instrument.time(trial, "");  // the first launch also loads the kernel
   double ns = instrument.time(trial, "").ns;
 
-  const double launch_ns = std::min(repetition_ns, kLongestLaunchNs);
   while (trial.set_rounds) {
-    const double growth = std::min(launch_ns / ns, kMostGrowth);
+    const double steady = static_cast<double>(trial.steady_rounds) / length.rounds;
+    const double growth =
+        std::min({std::max(repetition_ns / ns, steady), kLongestLaunchNs / ns, kMostGrowth});
     const std::uint32_t rounds = rounds_for(std::min(length.rounds * growth, kMostRounds));
     if (rounds <= length.rounds) break;
     length.rounds = rounds;

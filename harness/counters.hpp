@@ -12,11 +12,11 @@ namespace readpath {
 
 struct CounterRequest {
   std::vector<std::string> metrics;
-  std::function<void()> prepare;  // finished before counting starts
+  std::function<void()> prepare;  // before each launch, and not counted
   std::function<void()> launch;   // may be called several times; its kernels are added up
 };
 
-using CounterReader = std::function<std::vector<Figures>(const std::vector<CounterRequest>&)>;
+using CounterReader = std::function<Figures(const CounterRequest&)>;
 
 /// For the current device, and requests for any of `metrics`. Both this and the reader throw
 /// UnavailableError, with the cause and the cure.

@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <map>
-
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
 
@@ -15,10 +12,11 @@ namespace {
 
 constexpr std::size_t kMostKernels = 4;  // in one launch of a trial
 
-// Enabled only while it counts, so that it never slows a timed launch.
+// Enabling a profiler takes longer than measuring a group, and it then keeps its first
+// configuration. So there is one, for all metrics, and it counts only between Start and Stop.
 class RangeProfiler {
  public:
-  RangeProfiler() {
+  explicit RangeProfiler(MetricSet metrics) : metrics_(std::move(metrics)) {
     static const SharedLibrary driver = {"libcuda.so.1"};
     CUpti_RangeProfiler_Enable_Params enable{CUpti_RangeProfiler_Enable_Params_STRUCT_SIZE};
     if (driver.function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent")(&enable.ctx) !=
@@ -29,18 +27,11 @@ class RangeProfiler {
     profiler_.reset(enable.pRangeProfilerObject);
   }
 
-  /// The metrics that the chip collects in that replay.
-  Figures count(const MetricSet& metrics, std::size_t replay, const CounterRequest& request) {
-    request.prepare();
-    std::vector<std::uint8_t> data = make_counter_data(metrics.names());
-    configure(metrics, replay, data);
-
-    auto start =
-        about<CUpti_RangeProfiler_Start_Params>(CUpti_RangeProfiler_Start_Params_STRUCT_SIZE);
-    READPATH_CUPTI(cuptiRangeProfilerStart, start);
-    request.launch();
-    auto stop = about<CUpti_RangeProfiler_Stop_Params>(CUpti_RangeProfiler_Stop_Params_STRUCT_SIZE);
-    READPATH_CUPTI(cuptiRangeProfilerStop, stop);
+  Figures count(const CounterRequest& request) {
+    std::vector<std::uint8_t> data = make_counter_data();
+    configure(data);
+    while (!replay(request)) {
+    }
 
     auto decode = about<CUpti_RangeProfiler_DecodeData_Params>(
         CUpti_RangeProfiler_DecodeData_Params_STRUCT_SIZE);
@@ -52,7 +43,7 @@ class RangeProfiler {
     info.pCounterDataImage = data.data();
     info.counterDataImageSize = data.size();
     READPATH_CUPTI(cuptiRangeProfilerGetCounterDataInfo, info);
-    return metrics.evaluate(data, info.numTotalRanges);
+    return metrics_.evaluate(data, info.numTotalRanges, request.metrics);
   }
 
  private:
@@ -71,7 +62,20 @@ class RangeProfiler {
     return parameters;
   }
 
-  std::vector<std::uint8_t> make_counter_data(std::vector<const char*> names) const {
+  // The chip counts a few metrics at a time. Returns whether it has now seen them all.
+  bool replay(const CounterRequest& request) const {
+    request.prepare();
+    auto start =
+        about<CUpti_RangeProfiler_Start_Params>(CUpti_RangeProfiler_Start_Params_STRUCT_SIZE);
+    auto stop = about<CUpti_RangeProfiler_Stop_Params>(CUpti_RangeProfiler_Stop_Params_STRUCT_SIZE);
+    READPATH_CUPTI(cuptiRangeProfilerStart, start);
+    request.launch();
+    READPATH_CUPTI(cuptiRangeProfilerStop, stop);
+    return stop.isAllPassSubmitted != 0;
+  }
+
+  std::vector<std::uint8_t> make_counter_data() const {
+    std::vector<const char*> names = metrics_.names();
     auto size = about<CUpti_RangeProfiler_GetCounterDataSize_Params>(
         CUpti_RangeProfiler_GetCounterDataSize_Params_STRUCT_SIZE);
     size.pMetricNames = names.data();
@@ -89,22 +93,21 @@ class RangeProfiler {
     return data;
   }
 
-  void configure(const MetricSet& metrics, std::size_t replay,
-                 std::vector<std::uint8_t>& data) const {
+  void configure(std::vector<std::uint8_t>& data) const {
     auto config = about<CUpti_RangeProfiler_SetConfig_Params>(
         CUpti_RangeProfiler_SetConfig_Params_STRUCT_SIZE);
-    config.configSize = metrics.config().size();
-    config.pConfig = metrics.config().data();
+    config.configSize = metrics_.config().size();
+    config.pConfig = metrics_.config().data();
     config.counterDataImageSize = data.size();
     config.pCounterDataImage = data.data();
     config.range = CUPTI_AutoRange;
     config.replayMode = CUPTI_UserReplay;
-    config.passIndex = replay;
     config.maxRangesPerPass = kMostKernels;
     config.numNestingLevels = config.minNestingLevel = config.targetNestingLevel = 1;
     READPATH_CUPTI(cuptiRangeProfilerSetConfig, config);
   }
 
+  MetricSet metrics_;
   std::unique_ptr<CUpti_RangeProfiler_Object, Disable> profiler_;
 };
 
@@ -115,57 +118,13 @@ std::string chip_name() {
   return chip.pChipName;
 }
 
-// Enabling a profiler is slow, and it then keeps its first configuration. So there is one
-// configuration for all paths, and a request runs only the replays that hold its own metrics.
-class Reader {
- public:
-  explicit Reader(const std::vector<std::string>& metrics)
-      : metrics_(chip_name(), metrics), replays_(metrics_.replays()) {}
-
-  std::vector<Figures> read(const std::vector<CounterRequest>& requests) {
-    RangeProfiler profiler;
-    std::vector<Figures> counters;
-    counters.reserve(requests.size());
-    for (const CounterRequest& request : requests) counters.push_back(read(profiler, request));
-    return counters;
-  }
-
- private:
-  Figures read(RangeProfiler& profiler, const CounterRequest& request) {
-    Figures wanted;
-    for (std::size_t replay = 0; replay < replays_; ++replay) {
-      const auto may_be_here = [&](const std::string& metric) {
-        const auto known = replay_of_.find(metric);
-        return known == replay_of_.end() || known->second == replay;
-      };
-      if (std::none_of(request.metrics.begin(), request.metrics.end(), may_be_here)) continue;
-      const Figures collected = profiler.count(metrics_, replay, request);
-      for (const std::string& metric : request.metrics) {
-        if (const auto found = collected.find(metric); found != collected.end()) {
-          wanted.insert(*found);
-          replay_of_.emplace(metric, replay);
-        }
-      }
-    }
-    if (wanted.empty()) {
-      throw UnavailableError("CUPTI returned no values; check that ncu can profile this GPU");
-    }
-    return wanted;
-  }
-
-  MetricSet metrics_;
-  std::size_t replays_;
-  std::map<std::string, std::size_t> replay_of_;  // learned from the first request for a metric
-};
-
 }  // namespace
 
 CounterReader open_counters(const std::vector<std::string>& metrics) {
   CUpti_Profiler_Initialize_Params initialize{CUpti_Profiler_Initialize_Params_STRUCT_SIZE};
   READPATH_CUPTI(cuptiProfilerInitialize, initialize);
-  return [reader = std::make_shared<Reader>(metrics)](const std::vector<CounterRequest>& requests) {
-    return reader->read(requests);
-  };
+  const auto profiler = std::make_shared<RangeProfiler>(MetricSet(chip_name(), metrics));
+  return [profiler](const CounterRequest& request) { return profiler->count(request); };
 }
 
 }  // namespace readpath

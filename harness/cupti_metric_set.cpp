@@ -7,6 +7,16 @@
 #include "cupti_call.hpp"
 
 namespace readpath {
+namespace {
+
+std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
+  std::vector<const char*> pointers;
+  pointers.reserve(texts.size());
+  for (const std::string& text : texts) pointers.push_back(text.c_str());
+  return pointers;
+}
+
+}  // namespace
 
 MetricSet::MetricSet(const std::string& chip, std::vector<std::string> metrics)
     : metrics_(std::move(metrics)) {
@@ -38,26 +48,11 @@ MetricSet::MetricSet(const std::string& chip, std::vector<std::string> metrics)
   READPATH_CUPTI(cuptiProfilerHostGetConfigImage, image);
 }
 
-std::vector<const char*> MetricSet::names() const {
-  std::vector<const char*> names;
-  names.reserve(metrics_.size());
-  for (const std::string& metric : metrics_) names.push_back(metric.c_str());
-  return names;
-}
+std::vector<const char*> MetricSet::names() const { return c_strings(metrics_); }
 
-std::size_t MetricSet::replays() const {
-  std::vector<std::uint8_t> image = config_;
-  CUpti_Profiler_Host_GetNumOfPasses_Params passes{
-      CUpti_Profiler_Host_GetNumOfPasses_Params_STRUCT_SIZE};
-  passes.configImageSize = image.size();
-  passes.pConfigImage = image.data();
-  READPATH_CUPTI(cuptiProfilerHostGetNumOfPasses, passes);
-  return passes.numOfPasses;
-}
-
-Figures MetricSet::evaluate(const std::vector<std::uint8_t>& counter_data,
-                            std::size_t ranges) const {
-  std::vector<const char*> wanted = names();
+Figures MetricSet::evaluate(const std::vector<std::uint8_t>& counter_data, std::size_t ranges,
+                            const std::vector<std::string>& metrics) const {
+  std::vector<const char*> wanted = c_strings(metrics);
   std::vector<double> values(wanted.size());
   Figures sums;
   for (std::size_t range = 0; range < ranges; ++range) {
@@ -71,7 +66,7 @@ Figures MetricSet::evaluate(const std::vector<std::uint8_t>& counter_data,
     evaluation.numMetrics = wanted.size();
     evaluation.pMetricValues = values.data();
     READPATH_CUPTI(cuptiProfilerHostEvaluateToGpuValues, evaluation);
-    for (std::size_t i = 0; i < values.size(); ++i) sums[metrics_[i]] += values[i];
+    for (std::size_t i = 0; i < values.size(); ++i) sums[metrics[i]] += values[i];
   }
   std::erase_if(sums, [](const auto& sum) { return !std::isfinite(sum.second); });
   return sums;

@@ -21,11 +21,9 @@ class MetricSet {
   const std::vector<std::uint8_t>& config() const { return config_; }
   std::vector<const char*> names() const;
 
-  /// The launches that it takes to collect all the metrics.
-  std::size_t replays() const;
-
-  /// Sums over the ranges. A metric that was not collected is left out.
-  Figures evaluate(const std::vector<std::uint8_t>& counter_data, std::size_t ranges) const;
+  /// Some of the metrics, summed over the ranges. One that was not collected is left out.
+  Figures evaluate(const std::vector<std::uint8_t>& counter_data, std::size_t ranges,
+                   const std::vector<std::string>& metrics) const;
 
  private:
   struct Release {

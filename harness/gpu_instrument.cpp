@@ -42,10 +42,9 @@ bool GpuInstrument::start_counters() {
     }
     counters_ = open_counters(all_metrics());
     // Missing permission shows only when something is counted.
-    counters_({{all_metrics(), [] {}, [this] { probe_clock(1); }}});
+    read_counters({all_metrics(), [] {}, [this] { probe_clock(1); }});
   } catch (const UnavailableError& error) {
-    counters_ = nullptr;
-    on_counters_lost_(error.what());
+    lose_counters(error.what());
   }
   return counters_ != nullptr;
 }
@@ -71,30 +70,25 @@ bool GpuInstrument::sees_other_work() {
   return !profiler_ && probe_clock(kWatchNs).longest_pause_ns > kForeignPauseNs;
 }
 
-std::vector<std::optional<Figures>> GpuInstrument::count(const std::vector<const Trial*>& trials) {
-  std::vector<std::optional<Figures>> counted(trials.size());
-  if (!counters_) return counted;
-  std::vector<CounterRequest> requests;
-  requests.reserve(trials.size());
-  for (const Trial* trial : trials) {
-    const auto ready = [this, trial] {
-      prepare(*trial);
-      finish();
-    };
-    const auto launch = [this, trial] {
-      trial->launch.enqueue(stream_.get());
-      finish();
-    };
-    requests.push_back({metrics_for(trial->counting.value_or(Counting{}).path), ready, launch});
-  }
+std::optional<Figures> GpuInstrument::count(const Trial& trial, Path path) {
+  if (!counters_) return std::nullopt;
+  const auto ready = [&] {
+    prepare(trial);
+    finish();
+  };
+  const auto launch = [&] {
+    trial.launch.enqueue(stream_.get());
+    finish();
+  };
   try {
-    const std::vector<Figures> counters = counters_(requests);
-    counted.assign(counters.begin(), counters.end());
+    return read_counters({metrics_for(path), ready, launch});
   } catch (const UnavailableError& error) {
-    counters_ = nullptr;
-    on_counters_lost_(error.what());
+    lose_counters(error.what());
+    return std::nullopt;
+  } catch (...) {
+    lose_counters("a case failed while it was being counted; run without that case");
+    throw;
   }
-  return counted;
 }
 
 bool GpuInstrument::is_usable() {
@@ -116,6 +110,19 @@ ClockReading GpuInstrument::probe_clock(std::int64_t ns) {
   enqueue_clock_probe(ns, reading_.data(), stream_.get());
   finish();
   return reading_.download()[0];
+}
+
+Figures GpuInstrument::read_counters(const CounterRequest& request) {
+  Figures counters = counters_(request);
+  if (counters.empty()) {
+    throw UnavailableError("CUPTI returned no values; check that ncu can profile this GPU");
+  }
+  return counters;
+}
+
+void GpuInstrument::lose_counters(const std::string& cause) {
+  counters_ = nullptr;
+  on_counters_lost_(cause);
 }
 
 void GpuInstrument::finish() { READPATH_CUDA(cudaStreamSynchronize(stream_.get())); }

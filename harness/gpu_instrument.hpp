@@ -27,13 +27,15 @@ class GpuInstrument : public Instrument {
 
   Sample time(const Trial& trial, const std::string& range) override;
   bool sees_other_work() override;
-  std::vector<std::optional<Figures>> count(const std::vector<const Trial*>& trials) override;
+  std::optional<Figures> count(const Trial& trial, Path path) override;
   bool is_usable() override;
   bool is_profiled() const override { return profiler_.has_value(); }
 
  private:
   void prepare(const Trial& trial);
   ClockReading probe_clock(std::int64_t ns);
+  Figures read_counters(const CounterRequest& request);
+  void lose_counters(const std::string& cause);
   void finish();
 
   std::function<void(const std::string&)> on_counters_lost_;

@@ -23,9 +23,6 @@ struct Entry : MeasuredCase {
 
   bool is_ok() const { return result.status == Status::ok; }
   bool needs_timing() const { return is_ok() && (!result.verified || may_pass(result.flags)); }
-  std::uint32_t counted_rounds() const {
-    return std::max(length.rounds, trial.counting ? trial.counting->min_rounds : 1);
-  }
 
   // A case that is not ok keeps no figure.
   void give_up(Status status, const std::string& reason) {
@@ -44,7 +41,7 @@ class GroupRun {
     set_up(group);
     for (int attempt = 0; attempt < kMostAttempts; ++attempt) time_doubtful_cases();
     for (Entry& entry : entries_) guard(entry, [&] { run_control(entry); });
-    read_counters();
+    for (Entry& entry : entries_) guard(entry, [&] { read_counters(entry); });
     for (Entry& entry : entries_) guard(entry, [&] { annotate(entry); });
 
     GroupOutcome outcome{.cut_short = halted_};
@@ -171,31 +168,15 @@ class GroupRun {
     entry.result.details["control_cycles"] = median_of(cycles);
   }
 
-  void read_counters() {
-    std::vector<Entry*> counted;
-    std::vector<const Trial*> trials;
-    for (Entry& entry : entries_) {
-      if (!entry.is_ok() || !wants_counters(entry.trial)) continue;
-      counted.push_back(&entry);
-      trials.push_back(&entry.trial);
+  void read_counters(Entry& entry) {
+    const Trial& trial = entry.trial;
+    if (!trial.counting || options_.profile || options_.counters == CounterMode::off) return;
+    if (options_.counters == CounterMode::automatic && !trial.counting->by_default) return;
+    const std::uint32_t rounds = std::max(entry.length.rounds, trial.counting->min_rounds);
+    if (trial.set_rounds) trial.set_rounds(rounds);
+    if (const auto counters = instrument_.count(trial, trial.counting->path)) {
+      apply_counters(*counters, *trial.counting, rounds, entry.result);
     }
-    if (counted.empty()) return;
-    guard(*counted.front(), [&] {
-      for (const Entry* entry : counted) {
-        if (entry->trial.set_rounds) entry->trial.set_rounds(entry->counted_rounds());
-      }
-      const auto counters = instrument_.count(trials);
-      for (std::size_t i = 0; i < counted.size(); ++i) {
-        Entry& entry = *counted[i];
-        if (!counters[i]) continue;
-        apply_counters(*counters[i], *entry.trial.counting, entry.counted_rounds(), entry.result);
-      }
-    });
-  }
-
-  bool wants_counters(const Trial& trial) const {
-    if (!trial.counting || options_.profile || options_.counters == CounterMode::off) return false;
-    return options_.counters == CounterMode::on || trial.counting->by_default;
   }
 
   static void annotate(Entry& entry) {

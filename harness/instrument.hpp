@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include <readpath/harness/trial.hpp>
 
@@ -24,8 +23,8 @@ class Instrument {
   /// Keeps the GPU busy for a moment, and says whether another process took a turn on it.
   virtual bool sees_other_work() = 0;
 
-  /// Launches each trial again for the counters of its path; null where there are none.
-  virtual std::vector<std::optional<Figures>> count(const std::vector<const Trial*>& trials) = 0;
+  /// Launches the trial again for the counters of `path`, if there are any.
+  virtual std::optional<Figures> count(const Trial& trial, Path path) = 0;
 
   /// After an error: whether the CUDA context survived it.
   virtual bool is_usable() = 0;

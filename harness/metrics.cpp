@@ -33,10 +33,7 @@ PathMetrics metrics_of(Path path) {
               "smsp__inst_executed_op_shared_ld.sum",
               {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum"}};
     case Path::shuffle:
-      return {"l1tex__data_pipe_lsu_wavefronts_mem_shared.sum",
-              "smsp__inst_executed_pipe_lsu.sum",
-              {},
-              true};
+      return {"l1tex__data_pipe_lsu_wavefronts.sum", "smsp__inst_executed_pipe_lsu.sum", {}, true};
   }
   return {};
 }

@@ -8,7 +8,7 @@
 
 namespace readpath {
 
-/// Few enough to be read without replaying the kernel many times.
+/// All of them are collected for every case, and a few more can cost another replay of each.
 std::vector<std::string> metrics_for(Path path);
 std::vector<std::string> all_metrics();
 

@@ -49,10 +49,10 @@ void expect_on_all_patterns(Status status, Element element,
 
 std::uint64_t checksum_of(const ReadData& data, const IndexBatch& batch) {
   std::uint32_t sum = 0;
-  for (const std::size_t index : batch.at) {
+  for (int read = 0; read < kBatch; ++read) {
     std::uint32_t word = 0;
-    std::memcpy(&word, &data.table[4 * index], 4);
-    sum += word;
+    std::memcpy(&word, &data.table[sizeof(word) * batch.at[read]], sizeof(word));
+    sum = add_read(sum, read, word);
   }
   return batch_checksum(sum);
 }

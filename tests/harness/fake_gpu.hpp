@@ -21,9 +21,7 @@ class FakeGpu : public Instrument {
     return {ns, clock_mhz()};
   }
   bool sees_other_work() override { return other_work(); }
-  std::vector<std::optional<Figures>> count(const std::vector<const Trial*>& trials) override {
-    return {trials.size(), counters};
-  }
+  std::optional<Figures> count(const Trial& /*trial*/, Path /*path*/) override { return counters; }
   bool is_usable() override { return usable; }
   bool is_profiled() const override { return profiled; }
 

@@ -56,6 +56,8 @@ struct Trial {
 
   /// For a kernel of adjustable length: the harness chooses how many rounds it runs.
   std::function<void(std::uint32_t)> set_rounds;
+  /// Rounds that it needs to be steady, and gets unless that would make a launch too long.
+  std::uint32_t steady_rounds = 1;
   /// For a kernel that reads its own clock: the figure of the last launch.
   std::function<double()> cycles;
   /// The same loop without its loads, whose cycles are recorded as control_cycles.

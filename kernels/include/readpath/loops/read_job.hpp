@@ -30,6 +30,12 @@ struct ReadJob {
   BlockSpan* spans = nullptr;          // one per block
 };
 
+/// Adds a batch's read number `read` to its sum. In a plain sum, a wrong top bit that is read twice
+/// would cancel.
+READPATH_ANYWHERE std::uint32_t add_read(std::uint32_t sum, int read, std::uint32_t words) {
+  return (read % 5 == 3 ? sum << 11 | sum >> 21 : sum) + words;
+}
+
 /// What a batch adds to the checksum. Squaring keeps errors in different batches from cancelling,
 /// and a sum over batches does not depend on their order.
 READPATH_ANYWHERE std::uint64_t batch_checksum(std::uint32_t sum_of_words) {

@@ -110,7 +110,9 @@ __global__ void __launch_bounds__(1024, 1)
     checksum += batch_checksum(sum);  // a step late, so that the branch need not wait for it
     sum = 0;
 #pragma unroll
-    for (int i = 0; i < kBatch; ++i) sum += sum_of_words(table.warp_read_at(locations[i]));
+    for (int i = 0; i < kBatch; ++i) {
+      sum = add_read(sum, i, sum_of_words(table.warp_read_at(locations[i])));
+    }
     if constexpr (kElementBytes < 4) {
       asm("" : "+r"(sum));  // or they are summed in 64 bits, and registers spill
     } else if constexpr (kElementBytes > 8) {
