@@ -30,8 +30,8 @@ Ruling constant_read_only(Facts& facts) {
   const CompileProbe* element = facts.probe_if_decided("element-write");
   const bool traps = element != nullptr && !element->passed;
   const bool round_trip =
-      facts.works({"advice/constant/uniform/bytes:1024/reads:64/via:round_trip",
-                   "advice/constant/uniform/bytes:256/reads:64/via:round_trip"});
+      facts.works({"advice/constant/uniform/bytes:1024/reads:64/launches:16/via:round_trip",
+                   "advice/constant/uniform/bytes:256/reads:64/launches:16/via:round_trip"});
   return {verdict_of({!write.passed, round_trip}),
           fmt::format("nvcc {} {} a kernel that assigns to a constant{}; what the host wrote {} "
                       "the kernel and came back.",

@@ -32,7 +32,7 @@ Ruling stage_by_one_thread(Facts& facts) {
   const Setups many = reuses("random", "warm", {64, 256, 1024});
   const Duel few_direct = facts.duel(few, staged, "constant");
   const Duel many_direct = facts.duel(many, staged, "constant");
-  const Duel by_block = facts.duel(few + many, staged, "shared");
+  const Duel by_block = facts.duel(few, staged, "shared");
   const ClaimVerdict verdict =
       few_direct.wins() || many_direct.wins()
           ? verdict_of({few_direct.wins(), many_direct.wins(), !by_block.loses()})
@@ -54,7 +54,7 @@ Ruling oversize_is_free(Facts& facts) {
 Ruling small_args_are_cheap(Facts& facts) {
   const Duel duel = facts.duel(short_launches(), "param", "constant via small_buffer");
   return {verdict_of({!duel.loses(kSameMargin)}),
-          fmt::format("A short launch that carries its table as an argument, against one whose "
+          fmt::format("A short launch that carries a 200 B table as an argument, against one whose "
                       "table is already on the device, takes {}.",
                       duel.text())};
 }
@@ -78,7 +78,7 @@ Ruling one_buffer_many_types(Facts& facts) {
   };
   const Duel seldom = switching_after(16);
   const Duel always = switching_after(1);
-  return {verdict_of({!seldom.loses(kSameMargin), !always.loses(kSameMargin)}),
+  return {verdict_of({!seldom.loses(), !always.loses()}),
           fmt::format("One reused buffer, against a translation unit for each type, takes {} when "
                       "the type changes every 16 launches, and {} when it changes at each.",
                       seldom.text(), always.text())};

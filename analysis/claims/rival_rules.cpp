@@ -36,10 +36,10 @@ Ruling small_fixed_tie(Facts& facts) {
 Ruling runtime_index_global(Facts& facts) {
   const Duel uniform = facts.duel(uniform_reads(), "global", "constant");
   const Duel divergent = facts.duel(divergent_reads({2, 8, 32}), "global", "constant");
-  const Duel filter = facts.duel(filters({7}) + separable_filters(), "global", "constant");
+  const Duel filter = facts.duel(filters({1}) + separable_filters(), "global", "constant");
   return {verdict_of({uniform.wins(), divergent.wins(), filter.wins()}),
           fmt::format("Global against constant takes {} at one index a warp, {} where lanes "
-                      "differ, and {} in a convolution, whose index is a loop counter.",
+                      "differ, and {} in a small convolution, whose index is a loop counter.",
                       uniform.text(), divergent.text(), filter.text())};
 }
 

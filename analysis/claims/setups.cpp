@@ -69,7 +69,13 @@ Setups separable_filters() {
 }
 
 Setups long_lookups() { return by_size("advice/*/uniform", {1024, 256}, "/reads:4096"); }
-Setups short_launches() { return by_size("advice/*/uniform", {200, 256}, "/reads:8"); }
+
+Setups short_launches() {
+  const std::string group = "advice/*/uniform/bytes:200/reads:8";
+  return {{group, "on the GPU alone"},
+          {group + "/launches:32", "32 in a row"},
+          {group + "/launches:256", "256 in a row"}};
+}
 
 Setups cases_of(Setups groups, const std::string& contender) {
   for (Setup& setup : groups) setup.name = case_in(setup.name, contender);

@@ -21,18 +21,10 @@ constexpr const char* kConstantPointer = "constant_pointer";
 constexpr const char* kRoundTrip = "round_trip";
 
 constexpr unsigned kBlock = 1024;
-constexpr int kShortLaunches = 256;  // timed together, as their cost is that of launching
-constexpr int kRoundTrips = 16;
 
 void write_symbol(const void* symbol, const void* values, std::size_t bytes) {
   READPATH_CUDA(cudaMemcpyToSymbol(symbol, values, bytes));
   READPATH_CUDA(cudaStreamSynchronize(nullptr));
-}
-
-Trial back_to_back(Trial trial, int launches) {
-  trial.launch = in_sequence(std::vector<Launch>(launches, trial.launch));
-  trial.operations = launches;
-  return trial;
 }
 
 class LookupTrials {
@@ -49,8 +41,12 @@ class LookupTrials {
                         way == kBlockUniform ? kBlock : kWarpSize, sums->data()};
     Trial trial = bound(parse_path(id.path), way, job);
     trial.check = check_against<std::uint32_t>(sums, reference(job));
-    if (way == kRoundTrip) return back_to_back(with_round_trip(trial), kRoundTrips);
-    if (rounds_ == 1) return back_to_back(trial, kShortLaunches);
+    if (way == kRoundTrip) trial = with_round_trip(trial);
+    if (const auto launches = static_cast<int>(id.integer("launches", 1)); launches > 1) {
+      trial.launch = in_sequence(std::vector<Launch>(launches, trial.launch));
+      trial.operations = launches;
+      return trial;
+    }
     trial.counting = Counting{parse_path(id.path)};
     trial.counting->reads = 1.0 * sums->size() / kWarpSize * rounds_ * kLookupsPerRound;
     trial.counting->other_global_loads = false;
@@ -130,14 +126,14 @@ Trial many_symbols_trial(const CaseId& /*id*/) {
   const std::vector<const void*> symbols = many_symbols();
   for (int i = 0; i < kManySymbols; ++i) write_symbol(symbols[i], &(*values)[i], 4);
   const auto output = std::make_shared<DeviceBuffer<std::uint32_t>>(kManySymbols);
-  return back_to_back({bind_launch(many_symbols_kernel(), {1, 1}, output->data()),
-                       check_against<std::uint32_t>(output, values)},
-                      kShortLaunches);
+  return {bind_launch(many_symbols_kernel(), {1, 1}, output->data()),
+          check_against<std::uint32_t>(output, values)};
 }
 
-Group lookup_group(std::int64_t bytes, std::int64_t reads,
+Group lookup_group(std::int64_t bytes, std::int64_t reads, std::int64_t launches,
                    const std::vector<std::pair<Path, std::string>>& contenders) {
-  const CaseId model{"advice", "", "uniform", {{"bytes", bytes}, {"reads", reads}}};
+  CaseId model{"advice", "", "uniform", {{"bytes", bytes}, {"reads", reads}}};
+  if (launches > 1) model.params.emplace_back("launches", launches);
   std::vector<CaseId> cases;
   for (const auto& [path, way] : contenders) {
     const CaseId id = cases_on({path}, model)[0];
@@ -146,24 +142,25 @@ Group lookup_group(std::int64_t bytes, std::int64_t reads,
   return {cases, [model](const Gpu& gpu) -> TrialFactory { return LookupTrials(model, gpu); }};
 }
 
-// Most groups come in two sizes, so that no verdict rests on one case.
+// Most groups come in several forms, so that no verdict rests on one case.
 std::vector<Group> advice_groups(const Sweep& sweep) {
   if (sweep.quick) return {};
   std::vector<Group> groups;
   for (const std::int64_t bytes : {256, 1024}) {
-    groups.push_back(lookup_group(bytes, 4096,
+    groups.push_back(lookup_group(bytes, 4096, 1,
                                   {{Path::constant, ""},
                                    {Path::constant, kSmallBuffer},
                                    {Path::constant, kBlockUniform},
                                    {Path::global, kConstantPointer}}));
   }
-  for (const std::int64_t bytes : {200, 256}) {
+  // Launches in a row count the host's share too, but a busy host makes them unsteady.
+  for (const std::int64_t launches : {1, 32, 256}) {
     groups.push_back(
-        lookup_group(bytes, kLookupsPerRound,
+        lookup_group(200, kLookupsPerRound, launches,
                      {{Path::constant, ""}, {Path::constant, kSmallBuffer}, {Path::param, ""}}));
   }
   for (const std::int64_t bytes : {256, 1024}) {
-    groups.push_back(lookup_group(bytes, 64, {{Path::constant, kRoundTrip}}));
+    groups.push_back(lookup_group(bytes, 64, 16, {{Path::constant, kRoundTrip}}));
   }
   const CaseId symbols{"advice", "constant", "fixed", {{"symbols", std::int64_t{kManySymbols}}}};
   groups.push_back(

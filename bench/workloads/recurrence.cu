@@ -88,14 +88,15 @@ class RecurrenceTrial {
     using Paths = PathList<Constant<ByHostTag, kMostBytes>>;
     const auto on_host = make_page_locked<float2>(steps_);
     return trial_with_table<Paths>(id, std::vector<float2>(steps_), [&](auto& table) {
-      return trial_of(ToMemory{computed_->data()}, 0,
-                      [owner = &table, source = computed_, on_host](cudaStream_t stream) {
-                        READPATH_CUDA(cudaMemcpyAsync(on_host.get(), source->data(), source->bytes(),
-                                                      cudaMemcpyDeviceToHost, stream));
-                        READPATH_CUDA(cudaStreamSynchronize(stream));
-                        owner->update(on_host.get(), stream);
-                        return owner->argument();
-                      });
+      return trial_of(
+          ToMemory{computed_->data()}, 0,
+          [owner = &table, source = computed_, on_host](cudaStream_t stream) {
+            READPATH_CUDA(cudaMemcpyAsync(on_host.get(), source->data(), source->bytes(),
+                                          cudaMemcpyDeviceToHost, stream));
+            READPATH_CUDA(cudaStreamSynchronize(stream));
+            owner->update(on_host.get(), stream);
+            return owner->argument();
+          });
     });
   }
 
@@ -137,7 +138,8 @@ class RecurrenceTrial {
       for (int order = 1; order <= kOrders; ++order) {
         compute_factors<<<(steps + 127) / 128, 128, 0, stream>>>(order, steps, destination);
         const auto argument = deliver(stream);
-        kernel<<<shape.grid, shape.block, shape.shared_bytes, stream>>>(points, steps, out, argument);
+        kernel<<<shape.grid, shape.block, shape.shared_bytes, stream>>>(points, steps, out,
+                                                                        argument);
         READPATH_CUDA(cudaGetLastError());
       }
     };
@@ -163,7 +165,7 @@ Group group_for(std::int64_t bytes, std::int64_t points) {
 
 std::vector<Group> recurrence_groups(const Sweep& sweep) {
   if (sweep.quick) return {group_for(256, 1024)};
-  return {group_for(1024, 1 << 18), group_for(16000, 1 << 18)};
+  return {group_for(256, 1 << 18), group_for(1024, 1 << 18), group_for(16000, 1 << 18)};
 }
 
 }  // namespace

@@ -58,8 +58,11 @@ Run level_run() {
   add_groups(
       run, "advice/*/uniform/bytes:#/reads:4096", {256, 1024},
       {"constant/via:small_buffer", "constant/via:block_uniform", "global/via:constant_pointer"});
-  add_groups(run, "advice/*/uniform/bytes:#/reads:8", {200, 256}, {"constant/via:small_buffer"});
-  add_groups(run, "advice/*/uniform/bytes:#/reads:64", {256, 1024}, {"constant/via:round_trip"});
+  add_groups(run, "advice/*/uniform/bytes:#/reads:8", {200}, {"constant/via:small_buffer"});
+  add_groups(run, "advice/*/uniform/bytes:200/reads:8/launches:#", {32, 256},
+             {"constant/via:small_buffer"});
+  add_groups(run, "advice/*/uniform/bytes:#/reads:64/launches:16", {256, 1024},
+             {"constant/via:round_trip"});
   add_groups(run, "advice/*/fixed/symbols:#", {256});
   for (const char* id : {"restrict", "array-parameter", "kernel-write", "runtime-size", "over-64k",
                          "unused-over-64k", "two-units", "two-units-rdc", "many-symbols"}) {

@@ -97,7 +97,7 @@ const std::map<std::string, Story> kStories = {
       {{costs("convolution/constant/*", 2), holds}, {costs("convolution/shared/*", 0.5), partly}}}},
     {"oversize-is-free",
      {holds,
-      {{costs("advice/constant/*reads:8", 1.2), partly},
+      {{costs("advice/constant/*reads:8/launches:*[26]", 1.2), partly},
        {costs("advice/constant/*reads:4096", 1.2), fails}}}},
     {"small-args-are-cheap",
      {holds, {{costs("advice/param/*", 1.03), holds}, {costs("advice/param/*", 1.2), fails}}}},
