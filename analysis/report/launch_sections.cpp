@@ -23,7 +23,7 @@ struct Workload {
   const char* caption;
 };
 
-constexpr std::array<Workload, 6> kWorkloads = {{
+constexpr std::array<Workload, 5> kWorkloads = {{
     {"convolution", "Convolution", "Separable and 2D filters whose radius is known at run time."},
     {"structs", "Lists of structs", "Lists of configuration structs, one list used per launch."},
     {"recurrence", "Tables computed on the GPU",
@@ -31,7 +31,6 @@ constexpr std::array<Workload, 6> kWorkloads = {{
     {"alternatives", "Alternative sets of constants",
      "Kernels with constants of different struct types, one chosen at run time."},
     {"affine", "Affine transform", "A small matrix at fixed indices, applied to many points."},
-    {"advice", "Cases for single statements", ""},
 }};
 
 // The sweeps of three steps or more, along the key that brings the most groups into the fewest.
