@@ -14,17 +14,17 @@ Section claims_section(const Subject& subject) {
   if (std::none_of(judged.begin(), judged.end(), is_tested)) return section;
 
   TextTable verdicts{"The verdict on each statement, for this GPU and toolkit",
-                     {{"statement"}, {"verdict"}, {"evidence"}}};
+                     {{"verdict"}, {"statement"}, {"evidence"}}};
   TextTable sources{
       "The cases and probes that the evidence quotes", {{"claim"}, {"sources"}}, {}, true};
-  TextTable untested{"Untested statements", {{"statement"}, {"what it needs"}}, {}, true};
+  TextTable untested{"Untested statements", {{"claim"}, {"what it needs"}}, {}, true};
   for (const Claim& claim : judged) {
     if (!is_tested(claim)) {
-      untested.rows.push_back({{claim.statement}, {claim.evidence}});
+      untested.rows.push_back({{claim.id}, {claim.evidence}});
       continue;
     }
     const Mark mark = claim.verdict == ClaimVerdict::fails ? Mark::alert : Mark::none;
-    verdicts.rows.push_back({{claim.statement}, {name_of(claim.verdict), mark}, {claim.evidence}});
+    verdicts.rows.push_back({{name_of(claim.verdict), mark}, {claim.statement}, {claim.evidence}});
     sources.rows.push_back({{claim.id}, {join(claims::sources_of(claim), "; ")}});
   }
   section.sentences.push_back(claims::tally_sentence(judged));
