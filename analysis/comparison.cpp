@@ -9,6 +9,7 @@
 #include <readpath/analysis/ranking.hpp>
 #include <readpath/analysis/wording.hpp>
 
+#include "drift.hpp"
 #include "run_notes.hpp"
 
 namespace readpath {
@@ -121,6 +122,8 @@ Comparison compare_runs(const Run& before, const Run& after, const CompareRules&
     if (!unmatched.contains(result.id.name())) continue;
     comparison.changes.push_back(judge(nullptr, &result, rules.threshold));
   }
+
+  discount_drift(comparison.changes);
 
   const auto order = [](const Change& change) {
     return std::pair(change.verdict, -std::abs(std::log(change.ratio.value_or(1))));

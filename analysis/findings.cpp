@@ -32,6 +32,9 @@ std::string staging_name(const std::string& stager) {
 }
 
 Cell crossover_cell(const Crossover& crossover) {
+  if (crossover.ties_from) {
+    return {fmt::format("ties from {}", *crossover.ties_from), Mark::none, !crossover.firm};
+  }
   return {crossover.from ? fmt::format("{}", *crossover.from)
                          : fmt::format("not by {}", crossover.last),
           Mark::none, !crossover.firm};

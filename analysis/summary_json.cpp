@@ -39,7 +39,9 @@ Json caches_json(const PathCaches& caches) {
 
 Json break_even_json(const BreakEven& point) {
   const auto crossover_json = [](const Crossover& crossover) {
-    return Json{{"reads", or_null(crossover.from)}, {"firm", crossover.firm}};
+    return Json{{"reads", or_null(crossover.from)},
+                {"ties_from", or_null(crossover.ties_from)},
+                {"firm", crossover.firm}};
   };
   Json against = {{"all", crossover_json(point.against_all)}};
   for (const auto& [rival, crossover] : point.against) against[rival] = crossover_json(crossover);

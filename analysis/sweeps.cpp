@@ -4,6 +4,40 @@
 #include <map>
 
 namespace readpath {
+namespace {
+
+bool is_no_slower(const Estimate& own, const Estimate& rival) { return !is_faster(rival, own); }
+
+std::optional<Crossover> crossover_by(const KeySweep& sweep, const std::string& contender,
+                                      const std::vector<std::string>& rivals,
+                                      bool (*leads)(const Estimate&, const Estimate&)) {
+  std::optional<Crossover> crossover;
+  for (std::size_t step = 0; step < sweep.groups.size(); ++step) {
+    const Member* own = sweep.groups[step]->find(contender);
+    if (own == nullptr || own->rank == 0) continue;
+    bool compared = false;
+    bool ahead = true;
+    bool firm = is_firm(*own->result);
+    for (const std::string& name : rivals) {
+      const Member* rival = sweep.groups[step]->find(name);
+      if (rival == nullptr || rival->rank == 0) continue;
+      compared = true;
+      ahead = ahead && leads(own->figure, rival->figure);
+      firm = firm && is_firm(*rival->result);
+    }
+    if (!compared) continue;
+
+    if (!crossover) crossover = Crossover{.first = sweep.at(step), .firm = true};
+    crossover->last = sweep.at(step);
+    // What came before the last step at which it was not ahead decides nothing.
+    crossover->firm = firm && (!ahead || crossover->firm);
+    if (!ahead) crossover->from.reset();
+    if (ahead && !crossover->from) crossover->from = sweep.at(step);
+  }
+  return crossover;
+}
+
+}  // namespace
 
 std::vector<KeySweep> sweeps_along(const Groups& groups, const std::string& key) {
   std::vector<KeySweep> sweeps;
@@ -25,30 +59,13 @@ std::vector<KeySweep> sweeps_along(const Groups& groups, const std::string& key)
 
 std::optional<Crossover> find_crossover(const KeySweep& sweep, const std::string& contender,
                                         const std::vector<std::string>& rivals) {
-  std::optional<Crossover> crossover;
-  for (std::size_t step = 0; step < sweep.groups.size(); ++step) {
-    const Member* own = sweep.groups[step]->find(contender);
-    if (own == nullptr || own->rank == 0) continue;
-    bool compared = false;
-    bool ahead = true;
-    bool firm = is_firm(*own->result);
-    for (const std::string& name : rivals) {
-      const Member* rival = sweep.groups[step]->find(name);
-      if (rival == nullptr || rival->rank == 0) continue;
-      compared = true;
-      ahead = ahead && is_faster(own->figure, rival->figure);
-      firm = firm && is_firm(*rival->result);
-    }
-    if (!compared) continue;
-
-    if (!crossover) crossover = Crossover{.first = sweep.at(step), .firm = true};
-    crossover->last = sweep.at(step);
-    // What came before the last step at which it was not ahead decides nothing.
-    crossover->firm = firm && (!ahead || crossover->firm);
-    if (!ahead) crossover->from.reset();
-    if (ahead && !crossover->from) crossover->from = sweep.at(step);
+  std::optional<Crossover> ahead = crossover_by(sweep, contender, rivals, is_faster);
+  const std::optional<Crossover> level = crossover_by(sweep, contender, rivals, is_no_slower);
+  if (ahead && !ahead->from && level) {
+    ahead->ties_from = level->from;
+    ahead->firm = level->firm;
   }
-  return crossover;
+  return ahead;
 }
 
 }  // namespace readpath

@@ -24,7 +24,8 @@ struct Crossover {
   std::optional<double> from;  // nothing if it is not ahead at the end of the sweep
   double first = 0;            // the range over which the two were compared
   double last = 0;
-  bool firm = false;  // no flagged case could move `from`
+  bool firm = false;                // no flagged case could move it
+  std::optional<double> ties_from;  // without `from`: the value from which it is no slower
 };
 
 /// The value of the key from which `contender` stays faster than all `rivals`; a tie is not faster.

@@ -95,8 +95,9 @@ void add_cache_edges(const std::vector<PathCaches>& caches, Sentences& sentences
 void add_staging(const std::vector<RankedGroup>& groups, Sentences& sentences) {
   for (const BreakEven& point : find_break_evens(groups)) {
     if (point.stager != "shared" || !point.against_all.firm || !point.against_all.from) continue;
-    sentences.push_back(fmt::format("Staging in shared pays from {} reads per thread ({}).",
-                                    *point.against_all.from, join(phrases_of(point.sweep), ", ")));
+    sentences.push_back(
+        fmt::format("Staging in shared beats reading in place from {} reads per thread ({}).",
+                    *point.against_all.from, join(phrases_of(point.sweep), ", ")));
     return;
   }
 }

@@ -130,11 +130,6 @@ std::vector<Section> workload_sections(const Subject& subject) {
     known.insert(suite);
     sections.push_back(suite_section(subject, suite, {suite, title}, caption));
   }
-  known.insert("advice");
-  Section advice{"advice", "Cases for single claims"};
-  advice.add(folded(figure_table(groups_of(subject.groups, "advice"))));
-  sections.push_back(advice);
-
   // Other suites are numbered, since their names come from the file and must not name ours.
   std::size_t number = 0;
   for (const std::string& suite : suites_of(subject.groups)) {

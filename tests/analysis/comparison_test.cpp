@@ -58,6 +58,26 @@ TEST(Comparison, JudgesEveryChangeOfStatus) {
   EXPECT_EQ(outcome({ok}, {unsupported}, {.allow_missing = true}), "newly unsupported");
 }
 
+// Nine launches of 5 µs and one of 500 µs, each scaled by its factor; the number found slower.
+std::size_t slower_among(const std::vector<double>& factors) {
+  Run before;
+  Run after;
+  for (std::size_t i = 0; i < factors.size(); ++i) {
+    const std::string name = "reuse/ldg/random/reads:" + std::to_string(i);
+    const double time = i < 9 ? 5e3 : 5e5;
+    before.cases.push_back(measured(name, time));
+    after.cases.push_back(measured(name, time * factors[i]));
+  }
+  return compare_runs(before, after, {}).count(Verdict::slower);
+}
+
+TEST(Comparison, TheScatterOfShortLaunchesIsNoise) {
+  EXPECT_EQ(slower_among({1.1, 1, 1, 1, 1, 1, 1, 1, 1, 1}), 1U);
+  EXPECT_EQ(slower_among(std::vector<double>(10, 1.1)), 10U);
+  EXPECT_EQ(slower_among({1.1, 1.2, 0.9, 0.8, 1.05, 0.95, 1, 1.02, 0.98, 1}), 0U);
+  EXPECT_EQ(slower_among({2.1, 1.2, 0.9, 0.8, 1.05, 0.95, 1, 1.02, 0.98, 1.1}), 2U);
+}
+
 TEST(Comparison, AgreementCountsOnlyReadsAndLatenciesOnChip) {
   const auto with = [](double close, double far) {
     auto run = run_of({measured("read/ldg/random/bytes:64", close),

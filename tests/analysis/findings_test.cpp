@@ -27,6 +27,8 @@ TEST(BreakEven, IsWhereStagingGetsAheadForGood) {
   EXPECT_EQ(point.against.at(0).first, "constant");
   EXPECT_EQ(point.against.at(0).second.from, 2);
   EXPECT_EQ(break_even_of(reuse_run({300, 90, 100})).against_all.from, std::nullopt);
+  EXPECT_EQ(break_even_of(reuse_run({300, 90, 100})).against_all.ties_from, 2);
+  EXPECT_EQ(break_even_of(reuse_run({300, 90, 110})).against_all.ties_from, std::nullopt);
 }
 
 TEST(BreakEven, IsInDoubtOnlyIfAFlaggedCaseCouldMoveIt) {

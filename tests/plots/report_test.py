@@ -40,7 +40,7 @@ class Report(ProgramTest):
         self.assertIn("ldg, shared and global tie at 1.20 cycles", opening)
         self.assertIn("behind texture from 4 distinct addresses", opening)
         self.assertIn("past 4 KiB for constant", opening)
-        self.assertIn("pays from 64 reads", opening)
+        self.assertIn("in place from 64 reads", opening)
         for name in self.figures():
             ElementTree.fromstring(self.text(name + ".svg"))
             self.assertLess(len(self.text(name + ".svg")), 150_000)
