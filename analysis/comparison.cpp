@@ -8,6 +8,7 @@
 #include <readpath/analysis/comparison.hpp>
 #include <readpath/analysis/ranking.hpp>
 #include <readpath/analysis/wording.hpp>
+#include <readpath/model/vocabulary.hpp>
 
 #include "drift.hpp"
 #include "run_notes.hpp"
@@ -52,6 +53,25 @@ Change judge(const CaseResult* before, const CaseResult* after, double threshold
     judge_figures(change, threshold);
   }
   return change;
+}
+
+// How much of a table near a cache's size fits depends on where its pages lie, which differs from
+// one process to the next. A partitioned L2 starts to miss at well under half its size.
+bool is_at_cache_edge(const CaseId& id, const Gpu& gpu) {
+  const auto path = find_path(id.path);
+  if (metric_of(id.suite) != Metric::cycles || !path || is_staged(*path)) return false;
+  const auto between = [bytes = id.number("bytes")](double low, double high, std::int64_t cache) {
+    return bytes > low * static_cast<double>(cache) && bytes < high * static_cast<double>(cache);
+  };
+  return between(0.9, 2, gpu.shared_bytes_per_sm) || between(0.35, 1.5, gpu.l2_bytes);
+}
+
+void discount_placement(Change& change, const Gpu& gpu) {
+  if (change.verdict != Verdict::slower && change.verdict != Verdict::faster) return;
+  const double ratio = change.ratio.value_or(1);
+  if (ratio >= 2 || ratio <= 0.5 || !is_at_cache_edge(change.id(), gpu)) return;
+  change.verdict = Verdict::inconclusive;
+  change.reason = "the table is at the edge of a cache";
 }
 
 Agreement agreement_of(const Comparison& comparison) {
@@ -124,6 +144,7 @@ Comparison compare_runs(const Run& before, const Run& after, const CompareRules&
   }
 
   discount_drift(comparison.changes);
+  for (Change& change : comparison.changes) discount_placement(change, after.context.gpu);
 
   const auto order = [](const Change& change) {
     return std::pair(change.verdict, -std::abs(std::log(change.ratio.value_or(1))));

@@ -28,6 +28,20 @@ TEST(Comparison, AChangeMustPassBothTheThresholdAndTheNoise) {
   EXPECT_EQ(outcome({base}, {measured(kName, 101)}, {.threshold = 0.005}), "slower!");
 }
 
+TEST(Comparison, OnlyALargeChangeCountsAtTheEdgeOfACache) {
+  const auto verdict = [](const std::string& bytes, double cycles) {
+    const std::string name = "latency/ldg/uniform/bytes:" + bytes;
+    const auto before = run_of({measured(name, 100)});
+    auto after = run_of({measured(name, cycles)});
+    after.context.gpu.l2_bytes = 1000;
+    return compare_runs(before, after, {}).changes.at(0).verdict;
+  };
+  EXPECT_EQ(verdict("480", 117), Verdict::inconclusive);
+  EXPECT_EQ(verdict("480", 210), Verdict::slower);
+  EXPECT_EQ(verdict("200", 117), Verdict::slower);
+  EXPECT_EQ(verdict("4000", 117), Verdict::slower);
+}
+
 TEST(Comparison, IgnoresTheLaunchTimeOfAReadCase) {
   CaseResult longer = measured(kName, 100);
   longer.time_ns = Estimate{9e9, 9e9, 9e9};
