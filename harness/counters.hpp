@@ -22,4 +22,7 @@ using CounterReader = std::function<Figures(const CounterRequest&)>;
 /// UnavailableError, with the cause and the cure.
 CounterReader open_counters(const std::vector<std::string>& metrics);
 
+/// Takes CUPTI out of the driver, once no reader is left. It cannot be opened again afterwards.
+void detach_counters();
+
 }  // namespace readpath

@@ -26,7 +26,7 @@ void check_cupti(CUptiResult result, const char* call) {
         "another profiler holds the GPU's counters; stop it (ncu, nsys or DCGM) and run again");
   }
   const char* text = "unknown error";
-  cupti_library().function<decltype(cuptiGetResultString)>("cuptiGetResultString")(result, &text);
+  READPATH_CUPTI_FUNCTION(cuptiGetResultString)(result, &text);
   throw UnavailableError(fmt::format(
       "{} failed with {} ({}); check that ncu can profile this GPU, and that the driver is no "
       "older than the toolkit",

@@ -14,8 +14,9 @@ void check_cupti(CUptiResult result, const char* call);
 
 }  // namespace readpath
 
-#define READPATH_CUPTI_UNCHECKED(name, parameters) \
-  ::readpath::cupti_library().function<decltype(name)>(#name)(&(parameters))
+#define READPATH_CUPTI_FUNCTION(name) ::readpath::cupti_library().function<decltype(name)>(#name)
+
+#define READPATH_CUPTI_UNCHECKED(name, parameters) READPATH_CUPTI_FUNCTION(name)(&(parameters))
 
 #define READPATH_CUPTI(name, parameters) \
   ::readpath::check_cupti(READPATH_CUPTI_UNCHECKED(name, parameters), #name)

@@ -1,3 +1,4 @@
+#include <cupti_activity.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
 
@@ -12,11 +13,18 @@ namespace {
 
 constexpr std::size_t kMostKernels = 4;  // in one launch of a trial
 
+std::string chip_name() {
+  CUpti_Device_GetChipName_Params chip{CUpti_Device_GetChipName_Params_STRUCT_SIZE};
+  chip.deviceIndex = current_device();
+  READPATH_CUPTI(cuptiDeviceGetChipName, chip);
+  return chip.pChipName;
+}
+
 // Enabling a profiler takes longer than measuring a group, and it then keeps its first
 // configuration. So there is one, for all metrics, and it counts only between Start and Stop.
 class RangeProfiler {
  public:
-  explicit RangeProfiler(MetricSet metrics) : metrics_(std::move(metrics)) {
+  explicit RangeProfiler(const std::vector<std::string>& metrics) : metrics_(chip_name(), metrics) {
     static const SharedLibrary driver = {"libcuda.so.1"};
     CUpti_RangeProfiler_Enable_Params enable{CUpti_RangeProfiler_Enable_Params_STRUCT_SIZE};
     if (driver.function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent")(&enable.ctx) !=
@@ -111,20 +119,20 @@ class RangeProfiler {
   std::unique_ptr<CUpti_RangeProfiler_Object, Disable> profiler_;
 };
 
-std::string chip_name() {
-  CUpti_Device_GetChipName_Params chip{CUpti_Device_GetChipName_Params_STRUCT_SIZE};
-  chip.deviceIndex = current_device();
-  READPATH_CUPTI(cuptiDeviceGetChipName, chip);
-  return chip.pChipName;
-}
-
 }  // namespace
 
 CounterReader open_counters(const std::vector<std::string>& metrics) {
   CUpti_Profiler_Initialize_Params initialize{CUpti_Profiler_Initialize_Params_STRUCT_SIZE};
   READPATH_CUPTI(cuptiProfilerInitialize, initialize);
-  const auto profiler = std::make_shared<RangeProfiler>(MetricSet(chip_name(), metrics));
+  const auto profiler = std::make_shared<RangeProfiler>(metrics);
   return [profiler](const CounterRequest& request) { return profiler->count(request); };
+}
+
+void detach_counters() {
+  READPATH_CUDA(cudaDeviceSynchronize());
+  CUpti_Profiler_DeInitialize_Params release{CUpti_Profiler_DeInitialize_Params_STRUCT_SIZE};
+  READPATH_CUPTI(cuptiProfilerDeInitialize, release);
+  check_cupti(READPATH_CUPTI_FUNCTION(cuptiFinalize)(), "cuptiFinalize");
 }
 
 }  // namespace readpath

@@ -36,11 +36,13 @@ double GpuInstrument::warm_up(double ns) {
 }
 
 bool GpuInstrument::start_counters() {
+  if (counters_ || counters_ended_) return !counters_ended_;
   try {
     if (profiler_) {
       throw UnavailableError(*profiler_ + " is attached to this process; run without it");
     }
     counters_ = open_counters(all_metrics());
+    attached_ = true;
     // Missing permission shows only when something is counted.
     read_counters({all_metrics(), [] {}, [this] { probe_clock(1); }});
   } catch (const UnavailableError& error) {
@@ -71,7 +73,7 @@ bool GpuInstrument::sees_other_work() {
 }
 
 std::optional<Figures> GpuInstrument::count(const Trial& trial, Path path) {
-  if (!counters_) return std::nullopt;
+  if (!start_counters()) return std::nullopt;
   const auto ready = [&] {
     prepare(trial);
     finish();
@@ -88,6 +90,16 @@ std::optional<Figures> GpuInstrument::count(const Trial& trial, Path path) {
   } catch (...) {
     lose_counters("a case failed while it was being counted; run without that case");
     throw;
+  }
+}
+
+void GpuInstrument::end_counters() {
+  counters_ = nullptr;
+  counters_ended_ = true;
+  try {
+    if (std::exchange(attached_, false)) detach_counters();
+  } catch (const std::runtime_error& error) {
+    on_counters_lost_(std::string(error.what()) + "; time suite update with --counters off");
   }
 }
 
@@ -122,6 +134,7 @@ Figures GpuInstrument::read_counters(const CounterRequest& request) {
 
 void GpuInstrument::lose_counters(const std::string& cause) {
   counters_ = nullptr;
+  counters_ended_ = true;
   on_counters_lost_(cause);
 }
 

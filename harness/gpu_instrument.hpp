@@ -22,12 +22,14 @@ class GpuInstrument : public Instrument {
   /// Keeps the GPU busy for `ns`, and longer if the clock is still rising. Returns it in MHz.
   double warm_up(double ns);
 
-  /// Returns whether counters can be read, having tried it.
+  /// Returns whether counters can be read, having tried it. They also start on first use.
   bool start_counters();
 
   Sample time(const Trial& trial, const std::string& range) override;
   bool sees_other_work() override;
   std::optional<Figures> count(const Trial& trial, Path path) override;
+  bool slows_host() const override { return attached_; }
+  void end_counters() override;
   bool is_usable() override;
   bool is_profiled() const override { return profiler_.has_value(); }
 
@@ -45,7 +47,9 @@ class GpuInstrument : public Instrument {
   OwnedEvent stop_ = make_event();
   DeviceBuffer<ClockReading> reading_{1};
   std::optional<DeviceBuffer<uint4>> flush_;
-  CounterReader counters_;
+  CounterReader counters_;  // while started
+  bool counters_ended_ = false;
+  bool attached_ = false;
 };
 
 }  // namespace readpath

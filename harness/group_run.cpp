@@ -39,6 +39,11 @@ class GroupRun {
 
   GroupOutcome run(const Group& group) {
     set_up(group);
+    const auto is_host_paced = [](const Entry& entry) { return entry.trial.operations > 1; };
+    if (!halted_ && instrument_.slows_host() &&
+        std::any_of(entries_.begin(), entries_.end(), is_host_paced)) {
+      return {.postponed = true};
+    }
     for (int attempt = 0; attempt < kMostAttempts; ++attempt) time_doubtful_cases();
     for (Entry& entry : entries_) guard(entry, [&] { run_control(entry); });
     for (Entry& entry : entries_) guard(entry, [&] { read_counters(entry); });
@@ -171,6 +176,7 @@ class GroupRun {
   void read_counters(Entry& entry) {
     const Trial& trial = entry.trial;
     if (!trial.counting || options_.profile || options_.counters == CounterMode::off) return;
+    if (trial.operations > 1) return;
     if (options_.counters == CounterMode::automatic && !trial.counting->by_default) return;
     const std::uint32_t rounds = std::max(entry.length.rounds, trial.counting->min_rounds);
     if (trial.set_rounds) trial.set_rounds(rounds);

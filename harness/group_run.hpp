@@ -17,6 +17,8 @@ struct MeasuredCase {
 struct GroupOutcome {
   std::vector<MeasuredCase> cases;  // only those that finished, failures included
   bool cut_short = false;
+  bool postponed =
+      false;  // it times the host, which the counters are slowing; nothing was measured
 };
 
 GroupOutcome run_group(const Group& group, const Gpu& gpu, Instrument& instrument,

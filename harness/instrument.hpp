@@ -26,6 +26,10 @@ class Instrument {
   /// Launches the trial again for the counters of `path`, if there are any.
   virtual std::optional<Figures> count(const Trial& trial, Path path) = 0;
 
+  /// Once counters have been read, every CUDA call costs the host more, until they are ended.
+  virtual bool slows_host() const = 0;
+  virtual void end_counters() = 0;
+
   /// After an error: whether the CUDA context survived it.
   virtual bool is_usable() = 0;
 

@@ -31,7 +31,7 @@ Run measure(const std::vector<Group>& groups, const MeasureOptions& options,
   });
   if (options.profile || options.counters == CounterMode::off) {
     context.counters_note = options.profile ? "--profile turns them off" : "--counters off";
-  } else if (!instrument.start_counters() && options.counters == CounterMode::on) {
+  } else if (options.counters == CounterMode::on && !instrument.start_counters()) {
     throw UnavailableError("--counters on: " + context.counters_note);
   }
   context.gpu.clock_mhz = std::round(instrument.warm_up(options.warm_up_ns));

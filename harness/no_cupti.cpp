@@ -10,4 +10,6 @@ CounterReader open_counters(const std::vector<std::string>& /*metrics*/) {
       "and a CUDA 12.6 or later toolkit that includes CUPTI");
 }
 
+void detach_counters() {}
+
 }  // namespace readpath

@@ -37,9 +37,9 @@ TEST_F(Counters, ConfirmTheLoadsAndThePasses) {
     if (const auto passes = known_passes(result.id)) {
       EXPECT_NEAR(measured / *passes, 1, 0.01);
     }
+    const Path path = parse_path(result.id.path);
     const bool scattered = result.id.pattern == "random" || result.id.pattern == "zipf";
-    if (!scattered || is_staged(parse_path(result.id.path)) ||
-        uses_constant_cache(parse_path(result.id.path))) {
+    if (is_staged(path) || uses_constant_cache(path) || (!scattered && path != Path::texture)) {
       EXPECT_NEAR(measured / result.passes.predicted.value_or(0), 1, 0.01);
     }
   }

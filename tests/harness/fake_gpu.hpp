@@ -22,6 +22,8 @@ class FakeGpu : public Instrument {
   }
   bool sees_other_work() override { return other_work(); }
   std::optional<Figures> count(const Trial& /*trial*/, Path /*path*/) override { return counters; }
+  bool slows_host() const override { return counters.has_value(); }
+  void end_counters() override { counters.reset(); }
   bool is_usable() override { return usable; }
   bool is_profiled() const override { return profiled; }
 

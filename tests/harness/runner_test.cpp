@@ -171,6 +171,20 @@ TEST_F(Runner, GlobalPassesAreNotToldFromOtherLoads) {
   EXPECT_FALSE(result.passes.measured);
 }
 
+TEST_F(Runner, WhatTimesTheHostWaitsUntilTheCountersAreGone) {
+  gpu.counters = Figures{{"any", 1}};
+  const auto host_paced = [this](Trial& trial) {
+    trial.operations = 64;
+    trial.launch.enqueue = [this](CUstream_st* /*stream*/) { gpu.ns = gpu.counters ? 6000 : 5000; };
+  };
+  const auto counted = [](Trial& trial) { trial.counting = Counting{}; };
+  const auto run = gpu.run(
+      {gpu.group("uniform", {{"param", host_paced}}), gpu.group("random", {{"ldg", counted}})});
+  ASSERT_EQ(run.cases.size(), 2);
+  EXPECT_TRUE(run.cases[0].counters);
+  EXPECT_NEAR(run.cases[1].time_ns.value_or(Estimate{}).median, 5000, 0.01);
+}
+
 TEST(BusyCycles, BlocksThatShareAnSmCountOnce) {
   EXPECT_EQ(busy_cycles({{100, 200, 0}, {150, 260, 0}, {9000, 9040, 1}}), 200);
 }
