@@ -25,8 +25,10 @@ class AdviseCommand {
     options.insert(
         options.end(),
         {{"--from", "FILE", "Predict from this run, and use no GPU", &from_},
-         {"--device", "N", "Measure on this GPU, and never predict (default: GPU 0, if there is one)", &device_},
-         {"--counters", "auto|on|off", "Measure the passes too, which takes longer (default off)", &counters_},
+         {"--device", "N",
+          "Measure on this GPU, and never predict (default: GPU 0, if there is one)", &device_},
+         {"--counters", "auto|on|off", "Measure the passes too, which takes longer (default off)",
+          &counters_},
          {"--json", "", "Print JSON", &json_}});
     return options;
   }

@@ -18,8 +18,10 @@ namespace {
 Estimate exactly(double value) { return {value, value, value}; }
 
 std::string explain_fixed(Path path) {
-  if (uses_constant_cache(path)) return name_of(path) + " feeds an instruction with little or no loading";
-  return name_of(path) + (path == Path::shared ? " can merge neighbouring loads" : " needs an instruction to fetch each coefficient");
+  if (uses_constant_cache(path))
+    return name_of(path) + " feeds an instruction with little or no loading";
+  return name_of(path) + (path == Path::shared ? " can merge neighbouring loads"
+                                               : " needs an instruction to fetch each coefficient");
 }
 
 void note_fixed(Advice& advice, std::int64_t compiled_bytes) {
@@ -51,7 +53,8 @@ void add_fixed(Advice& advice, const Run& run, const std::string& source) {
       return one.pattern == Pattern::fixed && one.bytes() == *bytes;
     });
     if (found.empty()) continue;
-    advice.ranking.push_back({.path = path, .cycles = exactly(found[0].cycles), .why = explain_fixed(path)});
+    advice.ranking.push_back(
+        {.path = path, .cycles = exactly(found[0].cycles), .why = explain_fixed(path)});
   }
   note_fixed(advice, *bytes);
 }
@@ -71,7 +74,8 @@ void add_predictions(Advice& advice, const Profile& profile, const Hardware& har
 }
 
 Candidate candidate_of(const CaseResult& result, const Profile& profile, const Gpu& gpu) {
-  Candidate candidate{.path = parse_path(result.id.path), .cycles = *result.cycles, .flags = result.flags};
+  Candidate candidate{
+      .path = parse_path(result.id.path), .cycles = *result.cycles, .flags = result.flags};
   if (result.id.pattern == name_of(Pattern::fixed)) {
     candidate.why = explain_fixed(candidate.path);
     return candidate;
@@ -92,8 +96,9 @@ void exclude_the_rest(Advice& advice) {
         std::any_of(advice.excluded.begin(), advice.excluded.end(), is_it)) {
       continue;
     }
-    advice.excluded.push_back({path, why_excluded(path, advice.question.access, advice.context.gpu)
-                                         .value_or(name_of(path) + " has no figure at the size that was measured")});
+    advice.excluded.push_back(
+        {path, why_excluded(path, advice.question.access, advice.context.gpu)
+                   .value_or(name_of(path) + " has no figure at the size that was measured")});
   }
 }
 
@@ -101,7 +106,8 @@ void note_sampling(Advice& advice, std::size_t used, const char* by_what) {
   const auto& trace = advice.question.access.trace;
   if (!trace || used >= trace->size()) return;
   advice.notes.push_back(fmt::format("{} {} of the trace's {}, sampled whole and evenly.", by_what,
-                                     counted(used, "warp"), counted(trace->size(), "warp-wide read")));
+                                     counted(used, "warp"),
+                                     counted(trace->size(), "warp-wide read")));
 }
 
 std::size_t warps_measured(Access access, const Gpu& gpu) {

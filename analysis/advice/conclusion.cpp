@@ -13,8 +13,8 @@
 namespace readpath {
 namespace {
 
-constexpr std::array kSimplestFirst = {Path::ldg,     Path::global,  Path::constant,
-                                       Path::param,   Path::texture, Path::shuffle,
+constexpr std::array kSimplestFirst = {Path::ldg,    Path::global,           Path::constant,
+                                       Path::param,  Path::texture,          Path::shuffle,
                                        Path::shared, Path::shared_replicated};
 static_assert(kSimplestFirst.size() == kAllPaths.size());
 
@@ -65,7 +65,9 @@ void add_payback(Advice& advice, const std::optional<LaunchModel>& model) {
   const Candidate& staged = is_staged(advice.winner) ? *winner : fastest;
   std::vector<Candidate> rivals = advice.ranking;
   std::erase_if(rivals, [](const Candidate& rival) { return is_staged(rival.path); });
-  const auto is_behind = [&](const Candidate& rival) { return is_faster(staged.cycles, rival.cycles); };
+  const auto is_behind = [&](const Candidate& rival) {
+    return is_faster(staged.cycles, rival.cycles);
+  };
   if (!is_staged(staged.path) || !std::all_of(rivals.begin(), rivals.end(), is_behind)) return;
   if (model) {
     advice.payback = {staged.path, model->payback(staged, rivals)};

@@ -40,9 +40,9 @@ std::string explain_constant(const Profile& profile, Path path, const std::strin
 
 std::string explain_banks(const Profile& profile, const Demand& demand, const std::string& passes) {
   const double least = predict_passes(demand.path, profile.access.element, WarpIndices{});
-  const char* cause = demand.passes < least * 1.05          ? "no bank conflicts"
+  const char* cause = demand.passes < least * 1.05       ? "no bank conflicts"
                       : profile.access.element.bytes > 4 ? "wide elements and bank conflicts"
-                                                           : "lanes collide in the banks";
+                                                         : "lanes collide in the banks";
   return fmt::format("{}: {} takes {}", cause, name_of(demand.path), passes);
 }
 
@@ -50,15 +50,18 @@ std::string explain_l1(const Profile& profile, const Demand& demand, const Gpu& 
   const Access& access = profile.access;
   std::string why;
   if (demand.lookups > demand.passes * 1.05) {
-    why += fmt::format("; looking up {} takes {}",
-                       amount(units_per_read(profile, kL1Lines.line_bytes), "cache line", "cache lines"),
-                       amount(demand.lookups, "step", "steps"));
+    why += fmt::format(
+        "; looking up {} takes {}",
+        amount(units_per_read(profile, kL1Lines.line_bytes), "cache line", "cache lines"),
+        amount(demand.lookups, "step", "steps"));
   }
-  if (demand.path != Path::texture && demand.passes * 4.2 < static_cast<double>(access.element.bytes)) {
+  if (demand.path != Path::texture &&
+      demand.passes * 4.2 < static_cast<double>(access.element.bytes)) {
     why += fmt::format("; L1 returns only 4 of a lane's {} bytes at a time", access.element.bytes);
   }
   if (access.bytes() > gpu.shared_bytes_per_sm) {
-    why += access.bytes() > gpu.l2_bytes ? "; the table outgrows L1 and L2" : "; the table outgrows L1";
+    why += access.bytes() > gpu.l2_bytes ? "; the table outgrows L1 and L2"
+                                         : "; the table outgrows L1";
   }
   return why;
 }
@@ -70,10 +73,12 @@ std::optional<std::string> occupancy_warning(const Advice& advice) {
   const auto is_cut = [&](int block) {
     return resident_blocks(block, bytes, gpu) < resident_blocks(block, 0, gpu);
   };
-  const int block = advice.question.block_given || is_cut(access.block) ? access.block : kUsualBlock;
+  const int block =
+      advice.question.block_given || is_cut(access.block) ? access.block : kUsualBlock;
   if (!is_cut(block)) return std::nullopt;
   std::string warning = fmt::format(
-      "{} takes {} of shared memory a block, which cuts occupancy: with blocks of {} threads, an SM "
+      "{} takes {} of shared memory a block, which cuts occupancy: with blocks of {} threads, an "
+      "SM "
       "holds {} threads in place of {}.",
       name_of(advice.winner), format_size(static_cast<std::int64_t>(bytes)), block,
       resident_blocks(block, bytes, gpu) * block, resident_blocks(block, 0, gpu) * block);

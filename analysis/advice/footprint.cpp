@@ -23,8 +23,9 @@ Footprint even_footprint(const Access& access, const Trace& sample, LineShape sh
     if (access.pattern != Pattern::divergent) return all;
     // Lanes that nearly span the table have little room to move.
     const auto room = static_cast<double>(access.entries - (access.distinct - 1) * access.stride);
-    return std::min(all, access.distinct *
-                             lines_in(room * static_cast<double>(access.element.bytes), unit_bytes));
+    return std::min(
+        all,
+        access.distinct * lines_in(room * static_cast<double>(access.element.bytes), unit_bytes));
   };
   const double lines = in_use(shape.line_bytes);
   return {{lines, mean_units(access.element, sample, shape.line_bytes) / lines,
@@ -89,7 +90,8 @@ std::vector<LineCount> count_lines(const Access& access, LineShape shape, int th
       const std::size_t line = address >> line_bits;
       if (((line ^ scramble(line >> thinning)) & ((1U << thinning) - 1)) != 0) continue;
       LineCount& count = counts[line >> thinning];
-      if (count.last_read != number) count = {count.reads + 1, count.sector_reads, number, 0, count.sectors};
+      if (count.last_read != number)
+        count = {count.reads + 1, count.sector_reads, number, 0, count.sectors};
       const unsigned sector = 1U << ((address & (shape.line_bytes - 1)) >> sector_bits);
       if ((count.sectors_in_last_read & sector) == 0) ++count.sector_reads;
       count.sectors_in_last_read |= sector;
@@ -123,7 +125,8 @@ double resident_share(const LineClass& lines, double lifetime) {
   return 1 - std::exp(-lines.line_rate * lifetime);
 }
 
-// Che's approximation: a line stays for as many reads as it takes to touch a cache's worth of lines.
+// Che's approximation: a line stays for as many reads as it takes to touch a cache's worth of
+// lines.
 double lifetime_in_cache(const Footprint& footprint, double capacity) {
   double low = -10;
   double high = 50;

@@ -25,7 +25,8 @@ Access draw_table(std::size_t number, Dice& dice) {
   access.element.bytes = dice.one_of({1, 2, 4, 4, 8, 16});
   auto bytes = static_cast<std::uint64_t>(draw_bytes(number, dice));
   if (dice.chance(0.25)) bytes = std::bit_floor(bytes);
-  access.entries = static_cast<std::int64_t>(std::max<std::size_t>(bytes / access.element.bytes, 2));
+  access.entries =
+      static_cast<std::int64_t>(std::max<std::size_t>(bytes / access.element.bytes, 2));
   if (dice.chance(0.08)) access.stream_bits = dice.one_of({4, 8, 16, 32});
   return access;
 }

@@ -47,9 +47,9 @@ int texture_lookups(Element element, const WarpIndices& indices) {
   int steps = 0;
   for (std::size_t first = 0; first < indices.size(); first += 2 * kQuad) {
     const Lanes pair = Lanes(indices).subspan(first, 2 * kQuad);
-    steps += look_up(element, pair).lines == 1
-                 ? 1
-                 : look_up(element, pair.first(kQuad)).steps + look_up(element, pair.last(kQuad)).steps;
+    steps += look_up(element, pair).lines == 1 ? 1
+                                               : look_up(element, pair.first(kQuad)).steps +
+                                                     look_up(element, pair.last(kQuad)).steps;
   }
   return steps;
 }

@@ -1,4 +1,5 @@
-// A write to an element of a constant array may compile; does it become a store? The control's does.
+// A write to an element of a constant array may compile; does it become a store? The control's
+// does.
 #ifdef CONTROL
 __device__ float table[16];
 #else

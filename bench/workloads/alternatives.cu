@@ -90,8 +90,9 @@ Trial alternatives_trial(const CaseId& id, const std::shared_ptr<const Alternati
       one.launch = bind_launch(unit.kernel, thread_per_item(count), points, out);
     } else if (path == Path::constant) {
       if (!reused) reused = std::make_shared<ReusedBuffer>(chunks);
-      steps.push_back(
-          {[reused, values = chunks.data()](cudaStream_t stream) { reused->update(values, stream); }});
+      steps.push_back({[reused, values = chunks.data()](cudaStream_t stream) {
+        reused->update(values, stream);
+      }});
       one = bind(*reused);
     } else {
       one = trial_with_table<ResidentPaths>(id, chunks, bind);

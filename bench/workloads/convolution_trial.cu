@@ -112,18 +112,18 @@ class ConvolutionTrials {
       return checked(pass(convolve<Window::square, Image, Argument>, input, side, output->data()),
                      output);
     }
-    return checked(
-        in_sequence(
-            {pass(convolve<Window::row, Image, Argument>, input, problem_->rows,
-                  images_->between.data()),
-             pass(convolve<Window::column, Image, Argument>, between, side, output->data())}),
-        output);
+    return checked(in_sequence({pass(convolve<Window::row, Image, Argument>, input, problem_->rows,
+                                     images_->between.data()),
+                                pass(convolve<Window::column, Image, Argument>, between, side,
+                                     output->data())}),
+                   output);
   }
 
   Trial checked(const Launch& launch, const std::shared_ptr<DeviceBuffer<float>>& output) const {
     Trial trial;
     trial.launch = launch;
-    trial.check = check_against<float>(output, {problem_, &problem_->expected}, problem_->tolerance);
+    trial.check =
+        check_against<float>(output, {problem_, &problem_->expected}, problem_->tolerance);
     // Or a case could pass on the rows that another case has filtered.
     trial.check.poison = [output, images = images_] {
       poison(*output);

@@ -23,7 +23,7 @@ struct alignas(16) Record {
   static constexpr int kWeights = 4 * kChunks - 1;
 
   float weights[kWeights];
-  std::conditional_t<Kind < 5, std::int32_t, std::int16_t> step;
+  std::conditional_t<(Kind < 5), std::int32_t, std::int16_t> step;
 };
 
 /// `read(i)` gives record i. The CPU reference calls this too.
@@ -31,7 +31,7 @@ template <int Kind, class Read>
 __host__ __device__ float polynomial(float x, Read read) {
   float value = 0;
 #ifdef __CUDA_ARCH__
-#pragma unroll(10 / Record<Kind>::kChunks)
+#pragma unroll(10 / Record <Kind>::kChunks)
 #endif
   for (int i = 0; i < Record<Kind>::kCount; ++i) {
     const Record<Kind> record = read(i);

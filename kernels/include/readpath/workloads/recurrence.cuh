@@ -16,7 +16,8 @@ __host__ __device__ inline float2 legendre_factors(int order, int step) {
   const double m = order;
   const double n = order + 1 + step;
   const double current = (4 * n * n - 1) / (n * n - m * m);
-  const double previous = (2 * n + 1) * ((n - 1) * (n - 1) - m * m) / ((2 * n - 3) * (n * n - m * m));
+  const double previous =
+      (2 * n + 1) * ((n - 1) * (n - 1) - m * m) / ((2 * n - 3) * (n * n - m * m));
   return {static_cast<float>(sqrt(current)), static_cast<float>(sqrt(previous))};
 }
 
