@@ -74,6 +74,15 @@ class BenchmarkSetup {
   std::vector<std::shared_ptr<const void>> inputs_;
 };
 
+/// One key of a case's name. CUDA 12's nvcc does not convert an int to a ParamValue by itself.
+struct BenchmarkKey : Params::value_type {
+  template <class Value>
+  BenchmarkKey(std::string key, Value value) {
+    first = std::move(key);
+    second = static_cast<std::conditional_t<std::is_integral_v<Value>, std::int64_t, Value>>(value);
+  }
+};
+
 /// Paths is LanePaths<Tag>, AllPaths<Tag> for a kernel that uses warp_read, or any PathList.
 template <class Paths>
 class Benchmark {
@@ -89,6 +98,11 @@ class Benchmark {
                          BenchmarkSetup<Paths> setup(gpu);
                          return set_up(setup);
                        }});
+  }
+
+  template <class SetUp>
+  void add(Pattern pattern, std::initializer_list<BenchmarkKey> keys, SetUp set_up) {
+    add(pattern, Params(keys.begin(), keys.end()), std::move(set_up));
   }
 
   /// readpath's commands and flags, over the added cases. Returns the exit code.
