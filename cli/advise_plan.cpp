@@ -12,7 +12,7 @@ namespace readpath::cli {
 namespace {
 
 constexpr std::int64_t kInL2Bytes = 1 << 20;  // past every GPU's L1
-constexpr std::int64_t kControlBytes = 200;   // where suite update has its unchanged launch
+
 constexpr std::int64_t kMostUpdateBytes = 1 << 20;
 
 // The smallest compiled size that holds the table stands in for it.
@@ -29,29 +29,36 @@ Access compiled_size_for(const Program& program, Access access) {
   const auto size = std::lower_bound(sizes.begin(), sizes.end(), access.entries);
   if (size == sizes.end()) {
     throw InputError(fmt::format(
-        "pattern fixed is compiled for up to {} entries; use --pattern sequential for more", sizes.back()));
+        "pattern fixed is compiled for up to {} entries; use --pattern sequential for more",
+        sizes.back()));
   }
   access.entries = *size;
   return access;
 }
 
-std::vector<std::string> update_cases(const Question& question) {
-  const auto name = [](const char* path, std::int64_t bytes, const char* way = "") {
-    return fmt::format("update/{}/uniform/bytes:{}/launch:stream{}", path, bytes, way);
-  };
+// The unchanged launch joins the table's own group, as the host's pace drifts from group to group.
+void add_updates(const Program& program, const Question& question, std::vector<Group>& groups) {
   const std::int64_t bytes = (question.access.bytes() + 3) / 4 * 4;
-  std::vector<std::string> names = {name("global", kControlBytes, "/via:unchanged")};
-  if (bytes <= static_cast<std::int64_t>(kParamSizes.back())) names.push_back(name("param", bytes));
-  if (!question.launches_per_update) return names;
-  if (bytes <= static_cast<std::int64_t>(kConstantBytes)) names.push_back(name("constant", bytes));
+  const auto is_wanted = [&question](const CaseId& id) {
+    if (id.text("launch") != "stream") return false;
+    if (!question.launches_per_update) return id.path == "param";
+    return id.text(kViaKey) == (id.path == "texture" ? "rewrite" : "");
+  };
+  if (!question.launches_per_update && bytes > static_cast<std::int64_t>(kParamSizes.back()))
+    return;
+
+  Sweep sweep;
+  sweep.axes["bytes"] = {bytes};
   // Past what the suite measures, two sizes give the rate.
-  for (const std::int64_t size : bytes <= kMostUpdateBytes
-                                     ? std::vector{bytes}
-                                     : std::vector{kMostUpdateBytes / 2, kMostUpdateBytes}) {
-    names.push_back(name("global", size));
-    names.push_back(name("texture", size, "/via:rewrite"));
-  }
-  return names;
+  if (bytes > kMostUpdateBytes) sweep.axes["bytes"] = {kMostUpdateBytes / 2, kMostUpdateBytes};
+  Selection selection;
+  selection.suites = {"update"};
+  std::vector<Group> updates = plan_run(program.suites, sweep, selection);
+  keep_cases(updates, is_wanted);
+  CaseId control = updates.front().cases.front();
+  control.path = name_of(Path::global);
+  updates.front().cases.push_back(via(control, "unchanged"));
+  groups.insert(groups.end(), updates.begin(), updates.end());
 }
 
 }  // namespace
@@ -64,13 +71,13 @@ std::vector<Group> plan_advice(const Program& program, const Question& question)
   Selection launch;
   launch.names = {fmt::format("latency/ldg/uniform/element:u32/bytes:{}", kInL2Bytes),
                   fmt::format("read/ldg/random/element:u32/bytes:{}", kInL2Bytes)};
-  if (question.by_total()) {
-    for (std::string& name : update_cases(question)) launch.names.push_back(std::move(name));
-  }
+
   std::vector<Group> groups = {table};
   for (Group& group : plan_run(program.suites, {}, launch)) {
-    if (group.cases[0].group_name() != table.cases[0].group_name()) groups.push_back(std::move(group));
+    if (group.cases[0].group_name() != table.cases[0].group_name())
+      groups.push_back(std::move(group));
   }
+  if (question.by_total()) add_updates(program, question, groups);
   return groups;
 }
 

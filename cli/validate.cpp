@@ -21,7 +21,6 @@ namespace readpath::cli {
 namespace {
 
 constexpr std::int64_t kMostTables = 1000;
-constexpr double kRepetitionNs = 0.3e6;
 
 struct ValidateOptions {
   std::optional<std::string> from;
@@ -63,7 +62,7 @@ Run measure_tables(const Program& program, const std::vector<SeededTable>& table
   }
   options.counters = CounterMode::off;
   options.repetitions = kMinSamples;
-  options.repetition_ns = kRepetitionNs;
+
   std::vector<Group> groups;
   for (const SeededTable& table : tables) {
     Group group = read_group(program, table.access);
@@ -74,8 +73,8 @@ Run measure_tables(const Program& program, const std::vector<SeededTable>& table
   const auto group_done = [&progress](const Run& run, std::size_t total_cases) {
     progress.update(run.cases.size(), total_cases, "read");
   };
-  Run run = program.measure(groups, options,
-                            {[&progress](const std::string& text) { progress.note(text); }, group_done});
+  Run run = program.measure(
+      groups, options, {[&progress](const std::string& text) { progress.note(text); }, group_done});
   progress.clear();
   return run;
 }
@@ -116,17 +115,19 @@ int run_validation(const Program& program, const ValidateOptions& options,
   }
   const std::string& gpu = measured.context.gpu.name;
   if (gpu != hardware.gpu.name) {
-    throw InputError(fmt::format("the tables were measured on {}, but {} is a run on {}; give "
-                                 "--from a run on the same kind of GPU",
-                                 gpu, saved.file.string(), hardware.gpu.name));
+    throw InputError(
+        fmt::format("the tables were measured on {}, but {} is a run on {}; give "
+                    "--from a run on the same kind of GPU",
+                    gpu, saved.file.string(), hardware.gpu.name));
   }
   const Validation validation = validate(tables, measured, hardware);
   if (options.json) {
     fmt::print("{}", validation_json(validation, gpu));
   } else {
-    fmt::print("{} of seed {}, measured on {}\nPredicted from {}\n\n{}", counted(tables.size(), "table"),
-               printable(labels.at(kSeedLabel)), printable(describe_machine(measured.context)),
-               printable(saved.origin()), validation_text(validation));
+    fmt::print("{} of seed {}, measured on {}\nPredicted from {}\n\n{}",
+               counted(tables.size(), "table"), printable(labels.at(kSeedLabel)),
+               printable(describe_machine(measured.context)), printable(saved.origin()),
+               validation_text(validation));
   }
   return validation.passed() ? kExitDone : kExitFinding;
 }
@@ -135,18 +136,21 @@ int run_validation(const Program& program, const ValidateOptions& options,
 
 Command validate_command(const Program& program, const std::vector<std::string>& words) {
   const auto state = std::make_shared<ValidateOptions>();
-  return {"validate",
-          "Check the predictions of advise against new tables measured on a GPU",
-          {{"--from", "FILE", "The run that calibrates the model (default: the newest in ./runs, else the recorded one)", &state->from},
-           {"--count", "N", "How many tables (default 200)", &state->count},
-           {"--seed", "N", "Which tables (default 1)", &state->seed},
-           {"--device", "N", "The GPU, as CUDA numbers them (default 0)", &state->device},
-           {"--out", "FILE", "Save the measurements", &state->out},
-           {"--measured", "FILE", "Score saved measurements, without a GPU", &state->measured},
-           {"--json", "", "Print JSON, with every table", &state->json}},
-          [&program, state, command = shell_line(words)] {
-            return run_validation(program, *state, command);
-          }};
+  return {
+      "validate",
+      "Check the predictions of advise against new tables measured on a GPU",
+      {{"--from", "FILE",
+        "The run that calibrates the model (default: the newest in ./runs, else the recorded one)",
+        &state->from},
+       {"--count", "N", "How many tables (default 200)", &state->count},
+       {"--seed", "N", "Which tables (default 1)", &state->seed},
+       {"--device", "N", "The GPU, as CUDA numbers them (default 0)", &state->device},
+       {"--out", "FILE", "Save the measurements", &state->out},
+       {"--measured", "FILE", "Score saved measurements, without a GPU", &state->measured},
+       {"--json", "", "Print JSON, with every table", &state->json}},
+      [&program, state, command = shell_line(words)] {
+        return run_validation(program, *state, command);
+      }};
 }
 
 }  // namespace readpath::cli

@@ -30,8 +30,9 @@ std::string caption(const Advice& advice) {
     text += " and passes (predicted from the indices)";
   }
   if (!advice.question.by_total()) return text;
-  return text + fmt::format(". Per launch: reads (from the cycles), staging (predicted) and upload ({})",
-                            source(advice.upload_measured));
+  return text +
+         fmt::format(". Per launch: reads (from the cycles), staging (predicted) and upload ({})",
+                     source(advice.upload_measured));
 }
 
 TextTable ranking_table(const Advice& advice) {
@@ -51,7 +52,8 @@ TextTable ranking_table(const Advice& advice) {
                              {format_figure(one.cycles.median)},
                              {one.passes ? mark + format_figure(*one.passes) : "-"}};
     if (one.cost) {
-      for (const double ns : {one.cost->reads, one.cost->staging, one.cost->upload, one.cost->total()}) {
+      for (const double ns :
+           {one.cost->reads, one.cost->staging, one.cost->upload, one.cost->total()}) {
         row.push_back({ns == 0 ? "-" : fmt::format("{:.3f}", ns / 1e3)});
       }
     }
@@ -85,13 +87,13 @@ std::vector<std::string> verdict(const Advice& advice) {
     sentences.push_back(fmt::format(
         "The total is for {}, {} a thread{}, and {}.", launch_of(question),
         counted(question.reads_per_thread.value_or(1), "read"),
-        question.reads_per_thread ? "" : " (set --reads-per-thread)",
-        updates_of(question)));
+        question.reads_per_thread ? "" : " (set --reads-per-thread)", updates_of(question)));
   }
   if (advice.payback) {
     const auto reads = advice.payback->reads_per_thread;
     sentences.push_back(fmt::format(
-        "Every block must first stage the table for {}. Against reading in place, that {}, in {} (predicted).",
+        "Every block must first stage the table for {}. Against reading in place, that {}, in {} "
+        "(predicted).",
         name_of(advice.payback->path),
         reads ? "pays from about " + counted(*reads, "read") + " a thread" : "never pays",
         launch_of(question)));
@@ -101,7 +103,8 @@ std::vector<std::string> verdict(const Advice& advice) {
 }
 
 template <class Item>
-std::string list(const std::string& title, const std::vector<Item>& items, std::string Item::*text) {
+std::string list(const std::string& title, const std::vector<Item>& items,
+                 std::string Item::*text) {
   if (items.empty()) return "";
   std::vector<std::string> lines = {title};
   for (const Item& item : items) lines.push_back("- " + item.*text);
@@ -113,11 +116,13 @@ std::string list(const std::string& title, const std::vector<Item>& items, std::
 std::string advice_text(const Advice& advice, const std::string& origin) {
   const Question& question = advice.question;
   const Access& access = question.access;
-  const CaseId id{"read", "", name_of(access.pattern), params_of(access)};
+  CaseId id{"read", "", name_of(access.pattern), params_of(access)};
+  id.params.front().second = question.element_name;
   const std::string machine = describe_machine(advice.context);
-  return paragraphs({fmt::format("A table of {} entries: {}", access.entries, join(phrases_of(id), ", ")),
-                     advice.measured ? "Measured on " + machine
-                                     : fmt::format("Predicted for {}, from {}", machine, origin)}) +
+  return paragraphs(
+             {fmt::format("A table of {} entries: {}", access.entries, join(phrases_of(id), ", ")),
+              advice.measured ? "Measured on " + machine
+                              : fmt::format("Predicted for {}, from {}", machine, origin)}) +
          "\n" + terminal_text(ranking_table(advice)) + "\n" + paragraphs(verdict(advice)) +
          list("Why", advice.ranking, &Candidate::why) +
          list("Left out", advice.excluded, &Exclusion::reason) +

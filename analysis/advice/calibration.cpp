@@ -35,16 +35,13 @@ std::vector<Step> steps_for(const Gpu& gpu) {
   const Test streams = [](const Access& a) { return a.stream_bits != 0; };
   const Test past_l1 = [gpu](const Access& a) { return may_miss_l1(a, gpu); };
   const Test past_l2 = [gpu](const Access& a) { return may_miss_l2(a, gpu); };
-  const Test wide = [](const Access& a) { return a.element.bytes > 4; };
+
   const auto plain = [](Pattern pattern, const Test& test) -> Test {
     return [=](const Access& a) {
       return a.pattern == pattern && a.element.bytes == 4 && a.stream_bits == 0 && test(a);
     };
   };
   const Test small = plain(Pattern::divergent, [](const Access& a) { return a.bytes() <= 1024; });
-  const Test uniform_wide = [=](const Access& a) {
-    return a.element.bytes == 16 && a.pattern == Pattern::uniform && !past_l1(a) && !streams(a);
-  };
   const Test constant_misses = [](const Access& a) {
     return may_miss_constant_cache(a) && a.bytes() <= static_cast<std::int64_t>(kConstantBytes);
   };
@@ -52,14 +49,12 @@ std::vector<Step> steps_for(const Gpu& gpu) {
       {"a pass of the constant cache", {cost(&Hardware::constant_pass)}, Path::constant, small},
       {"a pass of shared memory", {cost(&Hardware::shared_pass)}, Path::shared, small},
       {"a pass of L1", {cost(&Hardware::l1_pass)}, Path::ldg, small},
-      {"a pass of a texture", {cost(&Hardware::texture_step)}, Path::texture, small},
+      {"a pass of a texture", {cost(&Hardware::texture_pass)}, Path::texture, small},
       {"a shuffle",
        {cost(&Hardware::shuffle_pass)},
        Path::shuffle,
        plain(Pattern::random, std::not_fn(past_l1)),
        [](const Access& a) { return a.entries <= kWarpSize; }},
-      {"wide loads", {cost(&Hardware::l1_word)}, Path::ldg, uniform_wide, wide},
-      {"wide texels", {cost(&Hardware::texture_word)}, Path::texture, uniform_wide, wide},
       {"L1's tag look-ups",
        {cost(&Hardware::l1_lookup)},
        Path::ldg,
@@ -70,23 +65,30 @@ std::vector<Step> steps_for(const Gpu& gpu) {
        Path::constant,
        plain(Pattern::random, constant_misses),
        constant_misses},
+      {"constant misses along the table",
+       {cost(&Hardware::constant_convoy)},
+       Path::constant,
+       plain(Pattern::divergent,
+             [=](const Access& a) {
+               return constant_misses(a) && a.distinct >= 4 && a.stride >= 16;
+             }),
+       constant_misses},
       {"streaming", {cost(&Hardware::stream_bit)}, Path::shared, streams, streams},
+      {"misses in L1",
+       {{&Hardware::l1_bytes, l1 / 2, l1 * 2}, cost(&Hardware::l2_burst)},
+       Path::ldg,
+       plain(Pattern::random, [=](const Access& a) { return past_l1(a) && !past_l2(a); }),
+       [=](const Access& a) { return past_l1(a) || streams(a); }},
+      {"misses in L2",
+       {{&Hardware::l2_bytes, l2 / 4, l2 * 1.5}, cost(&Hardware::dram_line)},
+       Path::ldg,
+       plain(Pattern::random, past_l2),
+       [=](const Access& a) { return past_l2(a) || (past_l1(a) && has_listed_indices(a)); }},
       {"making indices",
        {cost(&Hardware::index_work)},
        Path::ldg,
-       plain(Pattern::uniform,
-             [=](const Access& a) { return past_l1(a) && a.bytes() <= gpu.shared_bytes_per_sm; }),
+       plain(Pattern::uniform, [=](const Access& a) { return past_l1(a) && !past_l2(a); }),
        [=](const Access& a) { return past_l1(a) || streams(a); }},
-      {"misses in L1",
-       {{&Hardware::l1_bytes, l1 / 2, l1 * 2}, cost(&Hardware::l2_sector)},
-       Path::ldg,
-       plain(Pattern::random, [=](const Access& a) { return past_l1(a) && !past_l2(a); }),
-       past_l1},
-      {"misses in L2",
-       {{&Hardware::l2_bytes, l2 / 4, l2 * 1.5}, cost(&Hardware::dram_burst)},
-       Path::ldg,
-       plain(Pattern::random, past_l2),
-       past_l2},
   };
 }
 
@@ -160,6 +162,7 @@ Hardware calibrate(const Run& run, const std::string& source, const std::vector<
     }
     fit(step, 0, evidence, hardware);
   }
+  if (hardware.l1_lookup == 0) hardware.l1_lookup = hardware.l1_pass;  // at most two steps then
   return hardware;
 }
 

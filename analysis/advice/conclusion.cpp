@@ -51,7 +51,11 @@ void add_uploads(Advice& advice, const Run& run, const std::string& source) {
     advice.upload_measured = advice.upload_measured && upload->exact;
     firm = firm && upload->firm;
   }
-  if (!firm) advice.notes.emplace_back("The upload rests on flagged timings, so take it as rough.");
+  if (!launches && firm) return;
+  advice.notes.push_back(
+      std::string("Uploads are timed on a stream from pageable memory, at the host's pace, and may "
+                  "overlap a long kernel.") +
+      (firm ? "" : " Some of these timings are flagged, so take them as rough."));
 }
 
 void add_payback(Advice& advice, const std::optional<LaunchModel>& model) {

@@ -11,6 +11,15 @@ namespace {
 constexpr double kMissOverlap = 4;
 constexpr double kStreamOverlap = 2;
 
+constexpr double kConstantOverlap = 3;
+
+// Ratios that no run calibrates; they were fitted to timings of compute capability 9.0.
+constexpr double kConstantLinger = 1.5;
+constexpr double kMissesThatEvict = 2;
+
+// Listed indices come from memory, a line for each read, in loads that conflict four ways.
+constexpr double kIndexLoadPasses = 4;
+
 class Pipeline {
  public:
   explicit Pipeline(const Demand& demand) : result_{.path = demand.path, .passes = demand.passes} {}
@@ -42,40 +51,56 @@ double lines_of(double bytes, LineShape shape) {
   return bytes / static_cast<double>(shape.line_bytes);
 }
 
-void through_constant_cache(const Profile& profile, const Demand& demand, const Hardware& hardware, Pipeline& pipeline) {
-  pipeline.at_least(Stage::passes, demand.passes * hardware.constant_pass);
-  if (!may_miss_constant_cache(profile.access)) return;
-  double misses = misses_per_read(profile.bursts, lines_of(hardware.constant_bytes, kBurstLines));
-  if (profile.access.pattern == Pattern::sequential) {
-    misses = lines_of(static_cast<double>(profile.access.element.bytes), kBurstLines);
+double constant_misses(const Profile& profile, const Demand& demand, const Hardware& hardware) {
+  const Access& access = profile.access;
+  if (access.pattern == Pattern::sequential) {
+    return lines_of(static_cast<double>(access.element.bytes), kBurstLines);
   }
-  pipeline.beside(Stage::constant_misses, misses * hardware.constant_miss, kMissOverlap, misses);
+  double misses = demand.walk.straddle *
+                  misses_per_read(profile.bursts, lines_of(hardware.constant_bytes, kBurstLines),
+                                  kConstantLinger);
+  // The more lines a read waits for, the likelier that its first are gone when it comes back to
+  // them.
+  misses *= 1 + demand.walk.revisits * misses * misses /
+                    (misses * misses + kMissesThatEvict * kMissesThatEvict);
+  // A warp that walks along the table catches up with one ahead, and then shares its misses.
+  const double lines = lines_of(static_cast<double>(access.bytes()), kBurstLines);
+  return misses / (1 + hardware.constant_convoy * demand.walk.in_order / lines);
 }
 
-void through_l1(const Profile& profile, const Demand& demand, const Hardware& hardware, Pipeline& pipeline) {
-  const Access& access = profile.access;
-  const bool texture = demand.path == Path::texture;
-  const double words = std::ceil(static_cast<double>(access.element.bytes) / 4);
-  pipeline.at_least(Stage::passes,
-                    demand.passes * (texture ? hardware.texture_step : hardware.l1_pass));
-  pipeline.at_least(Stage::width, words * (texture ? hardware.texture_word : hardware.l1_word));
-  pipeline.at_least(Stage::tags,
-                    demand.lookups * (texture ? hardware.texture_step : hardware.l1_lookup));
+void through_constant_cache(const Profile& profile, const Demand& demand, const Hardware& hardware,
+                            Pipeline& pipeline) {
+  pipeline.at_least(Stage::passes, demand.passes * hardware.constant_pass);
+  if (!may_miss_constant_cache(profile.access)) return;
+  const double misses = constant_misses(profile, demand, hardware);
+  pipeline.beside(Stage::constant_misses, misses * hardware.constant_miss, kConstantOverlap,
+                  misses);
+}
 
-  if (may_miss_l1(access, hardware.gpu) || access.stream_bits != 0) {
-    pipeline.at_least(Stage::index_work, hardware.index_work);
-  }
+void through_l1(const Profile& profile, const Demand& demand, const Hardware& hardware,
+                Pipeline& pipeline) {
+  const Access& access = profile.access;
+  const bool renews = renews_indices(access, hardware.gpu);
+  const bool listed = renews && has_listed_indices(access);
+  const double pass = demand.path == Path::texture ? hardware.texture_pass : hardware.l1_pass;
+  const double index_loads = listed ? kIndexLoadPasses * hardware.l1_pass : 0;
+  pipeline.at_least(index_loads > demand.steps * pass ? Stage::index_work : Stage::passes,
+                    demand.steps * pass + index_loads);
+  pipeline.at_least(Stage::tags, demand.lookups * hardware.l1_lookup + index_loads / 2);
+  if (renews) pipeline.at_least(Stage::index_work, hardware.index_work);
   if (!may_miss_l1(access, hardware.gpu) || access.pattern == Pattern::sequential) return;
+
+  const double index_lines = listed ? 1 : 0;
   const double sectors = misses_per_read(profile.lines, lines_of(hardware.l1_bytes, kL1Lines));
-  const double bursts =
+  const double bursts = sectors / profile.sectors_per_burst;
+  pipeline.beside(bursts > 2 * index_lines ? Stage::l2 : Stage::index_work,
+                  (bursts + 2 * index_lines) * hardware.l2_burst, kMissOverlap, bursts);
+  const double lines =
       may_miss_l2(access, hardware.gpu)
-          ? misses_per_read(profile.bursts, lines_of(hardware.l2_bytes, kBurstLines))
+          ? misses_per_read(whole_lines(profile.lines), lines_of(hardware.l2_bytes, kL1Lines))
           : 0;
-  if (bursts * hardware.dram_burst > sectors * hardware.l2_sector) {
-    pipeline.beside(Stage::dram, bursts * hardware.dram_burst, kMissOverlap, bursts);
-  } else {
-    pipeline.beside(Stage::l2, sectors * hardware.l2_sector, kMissOverlap, sectors);
-  }
+  pipeline.beside(lines > index_lines ? Stage::dram : Stage::index_work,
+                  (lines + index_lines) * hardware.dram_line, kMissOverlap, lines);
 }
 
 }  // namespace
@@ -90,7 +115,8 @@ Prediction price(const Profile& profile, const Demand& demand, const Hardware& h
   } else {
     through_l1(profile, demand, hardware, pipeline);
   }
-  pipeline.beside(Stage::stream, profile.access.stream_bits * hardware.stream_bit, kStreamOverlap);
+  pipeline.beside(Stage::stream, profile.access.stream_bits * hardware.stream_bit,
+                  uses_constant_cache(demand.path) ? kMissOverlap : kStreamOverlap);
   return pipeline.result();
 }
 

@@ -4,27 +4,54 @@
 #include <readpath/model/sampling.hpp>
 
 #include "tag_stage.hpp"
+#include "texture_steps.hpp"
 
 namespace readpath {
 namespace {
 
 constexpr std::int64_t kLeastConstantCacheBytes = 2048;
+constexpr std::size_t kPatternReads = 1024;
+constexpr std::size_t kTraceReads = 4096;  // more, as its warps may differ widely
 
 }  // namespace
+
+Profile::Profile(const Access& table) : Profile(table, table.trace ? kTraceReads : kPatternReads) {}
 
 Profile::Profile(const Access& table, std::size_t sample_size) : access(table) {
   if (access.pattern == Pattern::fixed) access.pattern = Pattern::sequential;
   sample = sample_reads(access, sample_size);
+  sectors_per_burst = mean_units(access.element, sample, kL1Lines.sector_bytes) /
+                      mean_units(access.element, sample, kBurstLines.line_bytes);
   lines = footprint_of(access, sample, kL1Lines);
-  bursts = footprint_of(access, sample, kBurstLines);
+  if (access.bytes() <= static_cast<std::int64_t>(kConstantBytes)) {
+    bursts = footprint_of(access, sample, kBurstLines);
+  }
 }
 
 Demand::Demand(const Profile& profile, Path through)
-    : path(through), passes(predict_passes(through, profile.access.element, profile.sample)) {
-  if (is_staged(path) || uses_constant_cache(path)) return;
-  const auto steps = path == Path::texture ? texture_lookups : load_lookups;
-  for (const WarpIndices& read : profile.sample) lookups += steps(profile.access.element, read);
-  lookups /= static_cast<double>(profile.sample.size());
+    : path(through),
+      passes(predict_passes(through, profile.access.element, profile.sample)),
+      steps(passes) {
+  const Element element = profile.access.element;
+  const auto mean = [&profile, element](int (*count)(Element, const WarpIndices&)) {
+    double sum = 0;
+    for (const WarpIndices& read : profile.sample) sum += count(element, read);
+    return sum / static_cast<double>(profile.sample.size());
+  };
+  if (path == Path::ldg || path == Path::global) lookups = mean(tag_lookups);
+  if (path == Path::texture) steps = mean(texture_steps);
+  if (uses_constant_cache(path) && may_miss_constant_cache(profile.access) &&
+      !profile.bursts.empty()) {
+    walk = constant_walk(path, profile.access, profile.sample);
+  }
+}
+
+bool has_listed_indices(const Access& access) {
+  return access.pattern == Pattern::zipf || access.pattern == Pattern::trace;
+}
+
+bool renews_indices(const Access& access, const Gpu& gpu) {
+  return may_miss_l1(access, gpu) || access.stream_bits != 0;
 }
 
 bool may_miss_constant_cache(const Access& access) {

@@ -3,23 +3,24 @@
 
 #include <readpath/analysis/cost_model.hpp>
 
+#include "constant_walk.hpp"
 #include "footprint.hpp"
 
 namespace readpath {
 
 inline constexpr LineShape kL1Lines = {128, 32};
-inline constexpr LineShape kBurstLines = {64, 64};  // of the constant cache, and from DRAM
-
-inline constexpr std::size_t kSampleReads = 1024;
+inline constexpr LineShape kBurstLines = {64, 64};  // of the constant cache, and from L2
 
 struct Profile {
   /// Pattern fixed is profiled as sequential, which touches the same entries.
-  explicit Profile(const Access& table, std::size_t sample_size = kSampleReads);
+  explicit Profile(const Access& table);
+  Profile(const Access& table, std::size_t sample_size);
 
   Access access;
   Trace sample;
-  Footprint lines;   // in kL1Lines
-  Footprint bursts;  // in kBurstLines
+  double sectors_per_burst = 1;  // of one read
+  Footprint lines;               // in kL1Lines
+  Footprint bursts;              // in kBurstLines, if constant can hold the table
 };
 
 /// Counts are per warp-wide read.
@@ -28,10 +29,18 @@ struct Demand {
 
   Path path;
   double passes;
+  double steps;        // of the data stage: the passes, but refined for textures
   double lookups = 0;  // steps of the tag stage
+  ConstantWalk walk;
 };
 
 Prediction price(const Profile& profile, const Demand& demand, const Hardware& hardware);
+
+/// Whether the measuring loop loads its indices, in place of computing them.
+bool has_listed_indices(const Access& access);
+
+/// Where L1 may miss, the measuring loop takes a new index for every read, and else it holds them.
+bool renews_indices(const Access& access, const Gpu& gpu);
 
 /// No GPU's caches are so small that a table for which these are false could miss them.
 bool may_miss_constant_cache(const Access& access);

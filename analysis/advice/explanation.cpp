@@ -40,9 +40,9 @@ std::string explain_constant(const Profile& profile, Path path, const std::strin
 
 std::string explain_banks(const Profile& profile, const Demand& demand, const std::string& passes) {
   const double least = predict_passes(demand.path, profile.access.element, WarpIndices{});
-  const char* cause = demand.passes < least * 1.05       ? "no bank conflicts"
-                      : profile.access.element.bytes > 4 ? "wide elements and bank conflicts"
-                                                         : "lanes collide in the banks";
+  const char* cause = demand.passes >= least * 1.05 ? "lanes collide in the banks"
+                      : least > 1                   ? "a wide element goes by parts of the warp"
+                                                    : "no bank conflicts";
   return fmt::format("{}: {} takes {}", cause, name_of(demand.path), passes);
 }
 
@@ -54,10 +54,6 @@ std::string explain_l1(const Profile& profile, const Demand& demand, const Gpu& 
         "; looking up {} takes {}",
         amount(units_per_read(profile, kL1Lines.line_bytes), "cache line", "cache lines"),
         amount(demand.lookups, "step", "steps"));
-  }
-  if (demand.path != Path::texture &&
-      demand.passes * 4.2 < static_cast<double>(access.element.bytes)) {
-    why += fmt::format("; L1 returns only 4 of a lane's {} bytes at a time", access.element.bytes);
   }
   if (access.bytes() > gpu.shared_bytes_per_sm) {
     why += access.bytes() > gpu.l2_bytes ? "; the table outgrows L1 and L2"
@@ -106,7 +102,8 @@ std::string explain(const Profile& profile, const Demand& demand, const Gpu& gpu
     case Path::param:
       return explain_constant(profile, demand.path, passes);
     case Path::texture:
-      return "a few lanes at a time: texture takes " + passes + explain_l1(profile, demand, gpu);
+      return "at most 8 lanes go at a time: texture takes " + passes +
+             explain_l1(profile, demand, gpu);
     case Path::shared:
       return explain_banks(profile, demand, passes);
     case Path::shared_replicated:
@@ -149,6 +146,12 @@ void add_cautions(Advice& advice) {
   }
   for (const std::string& name : flags) {
     advice.notes.push_back(fmt::format("{}: {}.", name, meaning_of_flag(name)));
+  }
+  if (renews_indices(advice.question.access, advice.context.gpu)) {
+    advice.notes.emplace_back(
+        "As their reads may miss L1, the cycles of ldg, global and texture include making or "
+        "loading a new index for every read. Those of staged paths do not, so a narrow lead of "
+        "theirs may not hold in your kernel.");
   }
   if (advice.question.access.pattern == Pattern::sequential) {
     advice.notes.emplace_back(

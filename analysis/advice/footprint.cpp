@@ -81,14 +81,23 @@ struct LineCount {
 std::vector<LineCount> count_lines(const Access& access, LineShape shape, int thinning) {
   const int line_bits = std::countr_zero(shape.line_bytes);
   const int sector_bits = std::countr_zero(shape.sector_bytes);
+  const std::size_t element_bytes = access.element.bytes;
+  const auto is_counted = [thinning](std::size_t line) {
+    return ((line ^ scramble(line >> thinning)) & ((1U << thinning) - 1)) == 0;
+  };
   std::vector<LineCount> counts((access.bytes() >> line_bits >> thinning) + 1);
   std::uint32_t number = 0;
+  std::size_t line = 0;
   for (const WarpIndices& read : *access.trace) {
     ++number;
+    // A run that goes on from the read before finds its line still there about half the time.
+    if (number % 2 == 0 && (read[0] * element_bytes >> line_bits) == line && is_counted(line)) {
+      counts[line >> thinning].last_read = number;
+    }
     for (const std::uint32_t index : read) {
-      const std::size_t address = index * access.element.bytes;
-      const std::size_t line = address >> line_bits;
-      if (((line ^ scramble(line >> thinning)) & ((1U << thinning) - 1)) != 0) continue;
+      const std::size_t address = index * element_bytes;
+      line = address >> line_bits;
+      if (!is_counted(line)) continue;
       LineCount& count = counts[line >> thinning];
       if (count.last_read != number)
         count = {count.reads + 1, count.sector_reads, number, 0, count.sectors};
@@ -163,8 +172,13 @@ double sectors_touched(const Footprint& footprint, double reads) {
   return sectors;
 }
 
-double misses_per_read(const Footprint& footprint, double lines) {
-  const double lifetime = lifetime_in_cache(footprint, lines);
+Footprint whole_lines(Footprint footprint) {
+  for (LineClass& some : footprint) some = {some.lines, some.line_rate, some.line_rate};
+  return footprint;
+}
+
+double misses_per_read(const Footprint& footprint, double lines, double linger) {
+  const double lifetime = linger * lifetime_in_cache(footprint, lines);
   double misses = 0;
   for (const LineClass& some : footprint) {
     // A sector is there if one of the reads since its line came in has asked for it.

@@ -34,6 +34,10 @@ Footprint footprint_of(const Access& access, const Trace& sample, LineShape shap
 double sectors_touched(const Footprint& footprint, double reads);
 
 /// Sectors fetched per read by a cache that drops the least recently used of its `lines` lines.
-double misses_per_read(const Footprint& footprint, double lines);
+/// Reads that find their line on its way share its miss, as if it stayed `linger` times as long.
+double misses_per_read(const Footprint& footprint, double lines, double linger = 1);
+
+/// As a cache that fetches whole lines sees it.
+Footprint whole_lines(Footprint footprint);
 
 }  // namespace readpath

@@ -12,7 +12,7 @@ namespace readpath {
 /// In cycles. A launch starts with the table in L2, and nothing of it nearer.
 struct L2Costs {
   double latency = 0;
-  double sector = 0;
+  double burst = 0;
 };
 
 std::optional<L2Costs> l2_costs_of(const Run& run);

@@ -1,6 +1,7 @@
 #include "measurements.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <readpath/analysis/ranking.hpp>
 
@@ -31,12 +32,18 @@ std::optional<Access> plain_access(const CaseId& id) {
 
 std::vector<Measurement> measurements(const Run& run, const std::string& suite, Path path,
                                       const std::function<bool(const Access&)>& wanted) {
-  const std::string path_name = name_of(path);
   std::vector<Measurement> found;
-  for (const CaseResult& result : run.cases) {
-    if (result.id.suite != suite || result.id.path != path_name || !is_usable(result)) continue;
-    const std::optional<Access> access = plain_access(result.id);
-    if (access && wanted(*access)) found.push_back({*access, result.cycles->median});
+  std::set<std::string> groups;
+  // global reads as ldg does, so it can stand in where ldg's case is flagged.
+  for (const std::string& path_name :
+       {name_of(path), path == Path::ldg ? name_of(Path::global) : ""}) {
+    for (const CaseResult& result : run.cases) {
+      if (result.id.suite != suite || result.id.path != path_name || !is_usable(result)) continue;
+      const std::optional<Access> access = plain_access(result.id);
+      if (access && wanted(*access) && groups.insert(result.id.group_name()).second) {
+        found.push_back({*access, result.cycles->median});
+      }
+    }
   }
   return found;
 }

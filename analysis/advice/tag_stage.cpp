@@ -2,16 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <span>
 
 namespace readpath {
 namespace {
 
 constexpr std::size_t kLineBytes = 128;
 constexpr std::size_t kTagBanks = 4;
-constexpr std::size_t kQuad = 4;
-
-using Lanes = std::span<const std::uint32_t>;
 
 // The real hash is not published. This one spreads neighbours, and strides of any power of two.
 std::size_t tag_bank(std::size_t line) {
@@ -19,39 +15,19 @@ std::size_t tag_bank(std::size_t line) {
   return std::popcount(line & kEvenBits) % 2 + std::popcount(line & ~kEvenBits) % 2 * 2;
 }
 
-struct Lookup {
-  int lines = 0;
-  int steps = 0;
-};
-
-Lookup look_up(Element element, Lanes lanes) {
-  std::array<std::size_t, kWarpSize> seen{};
-  std::array<int, kTagBanks> depth{};
-  Lookup lookup;
-  for (const std::uint32_t index : lanes) {
-    const std::size_t line = index * element.bytes / kLineBytes;
-    if (std::count(seen.begin(), seen.begin() + lookup.lines, line) != 0) continue;
-    seen[lookup.lines++] = line;
-    lookup.steps = std::max(lookup.steps, ++depth[tag_bank(line)]);
-  }
-  return lookup;
-}
-
 }  // namespace
 
-int load_lookups(Element element, const WarpIndices& indices) {
-  return look_up(element, indices).steps;
-}
-
-int texture_lookups(Element element, const WarpIndices& indices) {
-  int steps = 0;
-  for (std::size_t first = 0; first < indices.size(); first += 2 * kQuad) {
-    const Lanes pair = Lanes(indices).subspan(first, 2 * kQuad);
-    steps += look_up(element, pair).lines == 1 ? 1
-                                               : look_up(element, pair.first(kQuad)).steps +
-                                                     look_up(element, pair.last(kQuad)).steps;
+int tag_lookups(Element element, const WarpIndices& indices) {
+  std::array<std::size_t, kWarpSize> seen{};
+  std::array<int, kTagBanks> depth{};
+  int lines = 0;
+  for (const std::uint32_t index : indices) {
+    const std::size_t line = index * element.bytes / kLineBytes;
+    if (std::count(seen.begin(), seen.begin() + lines, line) != 0) continue;
+    seen[lines++] = line;
+    ++depth[tag_bank(line)];
   }
-  return steps;
+  return *std::max_element(depth.begin(), depth.end());
 }
 
 }  // namespace readpath

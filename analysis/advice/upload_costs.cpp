@@ -23,7 +23,8 @@ Curve curve_of(const Run& run, const std::string& path, const std::string& way) 
     const std::int64_t bytes = id.integer("bytes");
     if (id.text("launch") == "stream" && figure_of(result) && result.verified && bytes > 0 &&
         bytes <= static_cast<std::int64_t>(kMaxEntries)) {
-      curve[bytes_sent(path == "param", bytes)] = &result;
+      const CaseResult*& point = curve[bytes_sent(path == "param", bytes)];
+      if (point == nullptr || point->id.integer("bytes") < bytes) point = &result;
     }
   }
   return curve;
@@ -53,8 +54,11 @@ std::optional<Upload> upload_of(Path path, std::int64_t bytes, const Run& run) {
   const Curve curve = uses_constant_cache(path) ? curve_of(run, name_of(path), "")
                       : path == Path::texture   ? curve_of(run, "texture", "rewrite")
                                                 : curve_of(run, "global", "");
-  std::optional<Upload> upload = read_off(curve, bytes_sent(path == Path::param, bytes));
-  if (!upload || control.empty()) return std::nullopt;
+  if (control.empty()) return std::nullopt;
+  // The host's pace drifts between groups. Below the control's size, that outweighs the bytes.
+  bytes = std::max(bytes, control.begin()->second->id.integer("bytes"));
+  const std::optional<Upload> upload = read_off(curve, bytes_sent(path == Path::param, bytes));
+  if (!upload) return std::nullopt;
   const CaseResult& unchanged = *control.begin()->second;
   return Upload{std::max(upload->ns - unchanged.time_ns->median, 0.0), upload->exact,
                 upload->firm && is_firm(unchanged)};

@@ -16,21 +16,21 @@ struct Hardware {
   Gpu gpu;
 
   double constant_pass = 0;
-  double constant_bytes = 0;  // as reads in flight see the first constant cache
-  double constant_miss = 0;   // a 64 B line
+  double constant_bytes = 0;   // of the first constant cache
+  double constant_miss = 0;    // a 64 B line
+  double constant_convoy = 0;  // how much warps gain from following each other along the table
 
   double shared_pass = 0;
   double shuffle_pass = 0;
   double l1_pass = 0;
   double l1_lookup = 0;  // one line from each bank of tags
-  double l1_word = 0;    // returning 4 B to every lane
-  double texture_step = 0;
-  double texture_word = 0;
+
+  double texture_pass = 0;
 
   double l1_bytes = 0;
-  double l2_sector = 0;  // 32 B
-  double l2_bytes = 0;   // as one SM sees it
-  double dram_burst = 0;  // 64 B
+  double l2_burst = 0;  // up to 64 B
+  double l2_bytes = 0;  // as one SM sees it
+  double dram_line = 0;
 
   double index_work = 0;  // the measuring loop's, where it must make an index for every read
   double stream_bit = 0;  // a bit for each lane
@@ -41,7 +41,7 @@ struct Hardware {
 Hardware calibrate(const Run& run, const std::string& source, const std::vector<Access>& tables);
 
 /// The stages that a read may have to wait for.
-enum class Stage { passes, tags, width, constant_misses, l2, dram, index_work, stream };
+enum class Stage { passes, tags, constant_misses, l2, dram, index_work, stream };
 
 struct Prediction {
   Path path = Path::global;

@@ -1,0 +1,101 @@
+#include "imaginary_program.hpp"
+
+#include <iterator>
+#include <sstream>
+
+#include <unistd.h>
+
+#include <readpath/model/result_file.hpp>
+
+#include "imaginary_gpu.hpp"
+
+namespace readpath::imaginary {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Opening a group tells its table, as a case's name cannot hold a trace.
+Group group_for(const std::vector<CaseId>& cases, const Access& access, Access& opened) {
+  return {cases, [access, &opened](const Gpu&) {
+            opened = access;
+            return TrialFactory();
+          }};
+}
+
+Suite table_suite(const std::string& name, Access& opened) {
+  const auto groups = [name, &opened](const Sweep& sweep) {
+    std::vector<Group> all;
+    for (const std::int64_t bytes : sweep.integers("bytes", {48, 256}, 1, 1 << 30)) {
+      CaseId id{name, "", "", {{"bytes", bytes}}};
+      for (const auto& [key, values] : sweep.axes) id.params.emplace_back(key, values[0]);
+      for (const std::string_view pattern : kPatternNames) {
+        id.pattern = pattern;
+        Access access = access_of(id);
+        access.trace = sweep.trace;
+        all.push_back(group_for(cases_on(all_paths(), {name, "", id.pattern, params_of(access)}),
+                                access, opened));
+      }
+    }
+    return all;
+  };
+  return {name, {"element", "bytes", "distinct", "stride", "skew", "block", "stream_bits"}, groups};
+}
+
+Suite update_suite(Access& opened) {
+  const auto groups = [&opened](const Sweep& sweep) {
+    std::vector<Group> all;
+    for (const std::int64_t bytes : sweep.integers("bytes", {}, 4, 1 << 20)) {
+      std::vector<CaseId> cases =
+          cases_on({Path::param, Path::constant, Path::global, Path::texture},
+                   {"update", "", "uniform", {{"bytes", bytes}, {"launch", "stream"}}});
+      cases.push_back(via(cases.back(), "rewrite"));
+      all.push_back(group_for(cases, table(bytes, Pattern::uniform), opened));
+    }
+    return all;
+  };
+  return {"update", {"bytes"}, groups};
+}
+
+}  // namespace
+
+void ProgramTest::SetUp() {
+  home_ = fs::current_path();
+  scratch_ = fs::temp_directory_path() / ("readpath-advise-" + std::to_string(getpid()));
+  save_run(run(), scratch_ / "run.json");
+  fs::current_path(scratch_);
+}
+
+void ProgramTest::TearDown() {
+  fs::current_path(home_);
+  fs::remove_all(scratch_);
+}
+
+Outcome ProgramTest::readpath(const std::string& line) {
+  Access opened;
+  Program program{
+      {table_suite("read", opened), table_suite("latency", opened), update_suite(opened)}};
+  program.measure = [&](const std::vector<Group>& groups, const MeasureOptions& given,
+                        const Observer&) {
+    options = given;
+    readpath::Run result{.context = {.complete = true, .gpu = gpu()}};
+    for (const Group& group : groups) {
+      group.open(gpu());
+      measured.push_back(group.cases[0].group_name());
+      for (const CaseId& id : group.cases) result.cases.push_back(measure(id, opened));
+    }
+    tamper(result);
+    return result;
+  };
+  std::istringstream stream(line);
+  const std::vector<std::string> words(std::istream_iterator<std::string>(stream), {});
+  std::vector<const char*> argv = {"readpath"};
+  for (const std::string& word : words) argv.push_back(word.c_str());
+
+  measured.clear();
+  testing::internal::CaptureStdout();
+  testing::internal::CaptureStderr();
+  const int code = run_program(static_cast<int>(argv.size()), argv.data(), program);
+  return {code, testing::internal::GetCapturedStdout(), testing::internal::GetCapturedStderr()};
+}
+
+}  // namespace readpath::imaginary
