@@ -77,7 +77,7 @@ void add_patterns(const Access& table, const Sweep& sweep, std::vector<Access>& 
   accesses.push_back(with_pattern(table, Pattern::random));
   for (const ParamValue& skew : sweep.values("skew", {kDefaultSkew})) {
     accesses.push_back(with_pattern(table, Pattern::zipf));
-    accesses.back().skew = parse_real(to_text(skew), "skew", 0, 4);
+    accesses.back().skew = parse_real(to_text(skew), "--skew", 0, 4);
   }
   if (sweep.trace) {
     accesses.push_back(with_pattern(table, Pattern::trace));
@@ -95,6 +95,20 @@ std::vector<Access> fixed_tables(const Sweep& sweep, const Access& model) {
     if (wanted && model.element.bytes == 4 && model.stream_bits == 0) tables.push_back(access);
   }
   return tables;
+}
+
+// What the user asked for must fit one table at least, or it would be dropped in silence.
+void require_lanes(const Sweep& sweep, const std::vector<Access>& accesses) {
+  for (const std::int64_t stride : sweep.integers("stride", {1}, 1, kMaxEntries)) {
+    for (const std::int64_t distinct : sweep.integers("distinct", {2}, 1, kWarpSize)) {
+      const auto matches = [=](const Access& access) {
+        return access.pattern == Pattern::divergent && access.distinct == distinct &&
+               access.stride == stride;
+      };
+      if (std::any_of(accesses.begin(), accesses.end(), matches)) continue;
+      throw InputError(fmt::format("no default table holds {} addresses at a stride of {}; give --bytes", distinct, stride));
+    }
+  }
 }
 
 // Every pattern on every table that the axes span.
@@ -118,10 +132,7 @@ std::vector<Access> pattern_sweep(const Sweep& sweep) {
       }
     }
   }
-  const auto diverges = [](const Access& access) { return access.pattern == Pattern::divergent; };
-  if (sweep.has("distinct") && std::none_of(accesses.begin(), accesses.end(), diverges)) {
-    throw InputError("no default table holds these addresses at this stride; give --bytes");
-  }
+  if (sweep.has("distinct") || sweep.has("stride")) require_lanes(sweep, accesses);
   return accesses;
 }
 
@@ -162,8 +173,9 @@ std::vector<Access> quick_sweep() {
 
 std::vector<Group> read_groups(const Sweep& sweep) {
   const bool is_default = sweep.axes.empty();
+  const bool is_quick = is_default && sweep.quick;
   std::vector<Group> groups;
-  for (const Access& access : is_default&& sweep.quick ? quick_sweep() : pattern_sweep(sweep)) {
+  for (const Access& access : is_quick ? quick_sweep() : pattern_sweep(sweep)) {
     groups.push_back(group_for(access, all_paths()));
   }
   if (!is_default || sweep.quick) return groups;

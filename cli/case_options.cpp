@@ -1,7 +1,5 @@
 #include "case_options.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include <readpath/harness/measure.hpp>
@@ -14,11 +12,6 @@
 namespace readpath::cli {
 namespace {
 
-std::string flag_for(std::string axis) {
-  std::replace(axis.begin(), axis.end(), '_', '-');
-  return "--" + axis;
-}
-
 std::string help_for(const std::string& axis) {
   static const std::map<std::string, std::string> help = {
       {"bytes", "Table sizes, such as 3000,48KiB"},
@@ -28,7 +21,8 @@ std::string help_for(const std::string& axis) {
       {"skew", "Exponents of pattern zipf, 0 to 4"},
       {"block", "Threads per block"},
       {"stream_bits", "Bits that each thread streams from DRAM per lookup, a multiple of 4"},
-      {"reads", "Reads per thread"}};
+      {"reads", "Reads per thread"},
+      {"radius", "Radii of the filters in suite convolution"}};
   const auto known = help.find(axis);
   return known == help.end() ? "Values of the key " + axis : known->second;
 }

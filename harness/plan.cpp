@@ -54,6 +54,33 @@ std::vector<Group> groups_around(const std::string& name, const std::vector<Suit
   throw InputError(fmt::format("--case: there is no case '{}'; `list` prints the names", name));
 }
 
+std::string flags_of(const Sweep& sweep) {
+  std::vector<std::string> flags;
+  flags.reserve(sweep.axes.size());
+  for (const auto& axis : sweep.axes) flags.push_back(flag_for(axis.first));
+  return fmt::format("{}", fmt::join(flags, " and "));
+}
+
+// A value goes to every suite that has its axis, and one may refuse what another has taken.
+void append_suite(std::vector<Group>& groups, const Suite& suite, const Sweep& sweep) {
+  try {
+    append(groups, suite.groups(sweep));
+  } catch (const InputError& error) {
+    if (groups.empty()) throw;
+    throw InputError(
+        fmt::format("suite {}: {}; --suite can leave it out", suite.name, error.what()));
+  }
+}
+
+std::string why_none_matches(const Sweep& sweep, const Selection& selection) {
+  const std::string filters =
+      selection.filters.empty()
+          ? ""
+          : fmt::format(" (--filter '{}')", fmt::join(selection.filters, "', '"));
+  return fmt::format("no case matches the selection{}{}; `list` prints the names", filters,
+                     sweep.quick ? " among the few of --quick" : "");
+}
+
 // Cases of one group can come from several sweeps.
 std::vector<Group> without_repeats(const std::vector<Group>& groups) {
   std::vector<Group> merged;
@@ -71,6 +98,11 @@ std::vector<Group> without_repeats(const std::vector<Group>& groups) {
 
 }  // namespace
 
+std::string flag_for(std::string axis) {
+  std::replace(axis.begin(), axis.end(), '_', '-');
+  return "--" + axis;
+}
+
 void keep_cases(std::vector<Group>& groups, const std::function<bool(const CaseId&)>& keep) {
   for (Group& group : groups) std::erase_if(group.cases, std::not_fn(keep));
   std::erase_if(groups, [](const Group& group) { return group.cases.empty(); });
@@ -83,6 +115,11 @@ std::vector<Group> plan_run(const std::vector<Suite>& suites, const Sweep& sweep
   for (const Suite& suite : suites) suite_names.push_back(suite.name);
   const auto selector = make_selector(selection, suite_names);
 
+  if (!selection.names.empty() && !sweep.axes.empty()) {
+    throw InputError(
+        fmt::format("--case names a whole case, so it cannot go with {}", flags_of(sweep)));
+  }
+
   std::vector<Group> groups;
   for (const std::string& name : selection.names) {
     append(groups, groups_around(name, suites, suite_names));
@@ -90,7 +127,7 @@ std::vector<Group> plan_run(const std::vector<Suite>& suites, const Sweep& sweep
   for (const Suite& suite : suites) {
     if (!selection.names.empty() || !is_selected(suite, selection, suite_names)) continue;
     if (has_axes(suite, sweep)) {
-      append(groups, suite.groups(sweep));
+      append_suite(groups, suite, sweep);
     } else if (!selection.suites.empty()) {
       throw InputError(suite.axes.empty()
                            ? fmt::format("suite {} has no axis that can be set", suite.name)
@@ -98,15 +135,11 @@ std::vector<Group> plan_run(const std::vector<Suite>& suites, const Sweep& sweep
                                          fmt::join(suite.axes, ", ")));
     }
   }
-  keep_cases(groups, selector);
-  if (groups.empty()) {
-    const std::string filters =
-        selection.filters.empty()
-            ? ""
-            : fmt::format(" (--filter '{}')", fmt::join(selection.filters, "', '"));
-    throw InputError(
-        fmt::format("no case matches the selection{}; `list` prints the names", filters));
+  if (groups.empty() && sweep.axes.size() > 1) {
+    throw InputError(fmt::format("no suite takes {} together", flags_of(sweep)));
   }
+  keep_cases(groups, selector);
+  if (groups.empty()) throw InputError(why_none_matches(sweep, selection));
   return without_repeats(groups);
 }
 

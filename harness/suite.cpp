@@ -1,3 +1,4 @@
+#include <readpath/harness/plan.hpp>
 #include <readpath/harness/suite.hpp>
 #include <readpath/model/numbers.hpp>
 
@@ -15,7 +16,7 @@ std::vector<std::int64_t> Sweep::integers(const std::string& axis,
   if (!has(axis)) return defaults;
   std::vector<std::int64_t> given;
   for (const ParamValue& value : axes.at(axis)) {
-    given.push_back(parse_integer(to_text(value), axis, min, max));
+    given.push_back(parse_integer(to_text(value), flag_for(axis), min, max));
   }
   return given;
 }

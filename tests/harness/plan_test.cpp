@@ -65,6 +65,9 @@ TEST(Plan, WhatTheUserAsksForIsRefusedIfImpossible) {
       {{{"bytes", {"1024"}}, {"distinct", {"16"}}, {"stride", {"32"}}}, "need 481 entries"},
       {{{"bytes", {"16"}}, {"distinct", {"8"}}}, "need 8 entries"},
       {{{"distinct", {"32"}}, {"stride", {"9000"}}}, "give --bytes"},
+      {{{"distinct", {"2", "32"}}, {"stride", {"200"}}}, "32 addresses at a stride of 200"},
+      {{{"stride", {"9000"}}}, "2 addresses at a stride of 9000"},
+      {{{"stream_bits", {"132"}}}, "--stream-bits: '132'"},
       {{{"bytes", {"1001"}}}, "whole number of u32"},
       {{{"bytes", {"9000000000000000000"}}}, "at most"},
       {{{"distinct", {"33"}}}, "distinct"},
@@ -80,6 +83,18 @@ TEST(Plan, WhatTheUserAsksForIsRefusedIfImpossible) {
         names({.axes = {{"skew", {"2"}}}}, {.suites = {"latency"}});
       },
       ThrowsMessage<InputError>(HasSubstr("bytes, distinct")));
+}
+
+TEST(Plan, OptionsThatDoNotGoTogetherAreNamed) {
+  const auto refuses = [](const Sweep& sweep, const Selection& selection, const char* cause) {
+    EXPECT_THAT([&] { names(sweep, selection); }, ThrowsMessage<InputError>(HasSubstr(cause)));
+  };
+  refuses({.axes = {{"bytes", {"2048"}}}}, {.names = {"read/ldg/uniform/element:u32/bytes:1024"}},
+          "cannot go with --bytes");
+  refuses({.axes = {{"element", {"u8"}}, {"radius", {"3"}}}}, {},
+          "no suite takes --element and --radius together");
+  refuses({.axes = {{"bytes", {"2147483648"}}}}, {}, "suite latency: --bytes");
+  refuses({.quick = true}, {.patterns = {"zipf"}}, "among the few of --quick");
 }
 
 }  // namespace
