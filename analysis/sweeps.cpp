@@ -17,11 +17,14 @@ std::optional<Crossover> crossover_by(const KeySweep& sweep, const std::string& 
     if (own == nullptr || own->rank == 0) continue;
     bool compared = false;
     bool ahead = true;
+    double ratio = 0;
     bool firm = is_firm(*own->result);
     for (const std::string& name : rivals) {
       const Member* rival = sweep.groups[step]->find(name);
       if (rival == nullptr || rival->rank == 0) continue;
       compared = true;
+      if (rival->figure.median > 0)
+        ratio = std::max(ratio, own->figure.median / rival->figure.median);
       ahead = ahead && leads(own->figure, rival->figure);
       firm = firm && is_firm(*rival->result);
     }
@@ -29,6 +32,7 @@ std::optional<Crossover> crossover_by(const KeySweep& sweep, const std::string& 
 
     if (!crossover) crossover = Crossover{.first = sweep.at(step), .firm = true};
     crossover->last = sweep.at(step);
+    crossover->last_ratio = ratio;
     // What came before the last step at which it was not ahead decides nothing.
     crossover->firm = firm && (!ahead || crossover->firm);
     if (!ahead) crossover->from.reset();

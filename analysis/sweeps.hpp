@@ -26,6 +26,7 @@ struct Crossover {
   double last = 0;
   bool firm = false;                // no flagged case could move it
   std::optional<double> ties_from;  // without `from`: the value from which it is no slower
+  double last_ratio = 0;            // at `last`, its figure over that of the fastest rival
 };
 
 /// The value of the key from which `contender` stays faster than all `rivals`; a tie is not faster.

@@ -96,8 +96,10 @@ void add_staging(const std::vector<RankedGroup>& groups, Sentences& sentences) {
   for (const BreakEven& point : find_break_evens(groups)) {
     if (point.stager != "shared" || !point.against_all.firm || !point.against_all.from) continue;
     sentences.push_back(
-        fmt::format("Staging in shared beats reading in place from {} reads per thread ({}).",
-                    *point.against_all.from, join(phrases_of(point.sweep), ", ")));
+        fmt::format("Staging in shared beats reading in place from {} reads per thread, and saves "
+                    "{:.0f}% of the time at {} ({}).",
+                    *point.against_all.from, 100 * (1 - point.against_all.last_ratio),
+                    point.against_all.last, join(phrases_of(point.sweep), ", ")));
     return;
   }
 }
@@ -141,6 +143,7 @@ std::vector<std::string> headlines(const Subject& subject) {
   if (!sentences.empty()) return sentences;
 
   for (const std::string& suite : suites_of(subject.groups)) {
+    if (suite == "advice") continue;  // its cases are controls, not rivals
     const std::string sentence = winners_sentence(groups_of(subject.groups, suite));
     if (!sentence.empty()) sentences.push_back(sentence);
   }

@@ -21,17 +21,23 @@ struct Workload {
   const char* suite;
   const char* title;
   const char* caption;
+  bool indexes_by_loop_counter = false;
 };
 
 constexpr std::array<Workload, 5> kWorkloads = {{
-    {"convolution", "Convolution", "Separable and 2D filters whose radius is known at run time."},
+    {"convolution", "Convolution", "Separable and 2D filters whose radius is known at run time.",
+     true},
     {"structs", "Lists of structs", "Lists of configuration structs, one list used per launch."},
     {"recurrence", "Tables computed on the GPU",
-     "A kernel computes the table; the time includes getting it to each path."},
+     "A kernel computes the table; the time includes getting it to each path.", true},
     {"alternatives", "Alternative sets of constants",
-     "Kernels with constants of different struct types, one chosen at run time."},
+     "Kernels with constants of different struct types, one chosen at run time.", true},
     {"affine", "Affine transform", "A small matrix at fixed indices, applied to many points."},
 }};
+
+constexpr const char* kLoopCounterNote =
+    " The index is a loop counter, so the compiler may give constant and param a uniform load, "
+    "whose cost can be far from that in suite read.";
 
 // The sweeps of three steps or more, along the key that brings the most groups into the fewest.
 std::vector<KeySweep> best_sweeps(const Groups& groups) {
@@ -124,12 +130,18 @@ Section reuse_section(const Subject& subject) {
 }
 
 std::vector<Section> workload_sections(const Subject& subject) {
-  std::set<std::string> known = {"read", "latency", "update", "reuse", "argument"};
+  std::set<std::string> known = {"read", "latency", "update", "reuse", "argument", "advice"};
   std::vector<Section> sections;
-  for (const auto& [suite, title, caption] : kWorkloads) {
+  for (const auto& [suite, title, caption, by_loop_counter] : kWorkloads) {
     known.insert(suite);
-    sections.push_back(suite_section(subject, suite, {suite, title}, caption));
+    sections.push_back(
+        suite_section(subject, suite, {suite, title},
+                      std::string(caption) + (by_loop_counter ? kLoopCounterNote : "")));
   }
+  // These cases are controls for one another, not rivals, so they get no winner and no chart.
+  Section advice{"claim-cases", "Cases for single claims"};
+  advice.add(folded(figure_table(groups_of(subject.groups, "advice"))));
+  sections.push_back(std::move(advice));
   // Other suites are numbered, since their names come from the file and must not name ours.
   std::size_t number = 0;
   for (const std::string& suite : suites_of(subject.groups)) {

@@ -96,7 +96,9 @@ Section latency_section(const Subject& subject) {
   const Groups groups = groups_of(subject.groups, "latency");
   Chart chart{
       "latency",
-      "Cycles from one read to the next that depends on it. Any dotted lines are cache edges.",
+      "Cycles from one read to the next that depends on it, including the instruction that turns "
+      "the index into an address (texture and shuffle need none). Any dotted lines are cache "
+      "edges. Arguments are on chip when a kernel starts, so param is never cold.",
       figure_panels(sweeps_along(where(groups, is_plain), "bytes"))};
   for (Panel& panel : chart.panels) mark_cache_edges(panel, subject.caches);
   for (const KeySweep& sweep : sweeps_along(where(groups, is_divergent), "distinct")) {

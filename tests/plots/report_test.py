@@ -40,7 +40,8 @@ class Report(ProgramTest):
         self.assertIn("ldg, shared and global tie at 1.20 cycles", opening)
         self.assertIn("behind texture from 4 distinct addresses", opening)
         self.assertIn("past 4 KiB for constant", opening)
-        self.assertIn("in place from 64 reads", opening)
+        self.assertRegex(opening, r"in place from 64 reads per thread, and saves 6\d% of the time")
+        self.assertEqual(markdown.count("The index is a loop counter"), 3)
         for name in self.figures():
             ElementTree.fromstring(self.text(name + ".svg"))
             self.assertLess(len(self.text(name + ".svg")), 150_000)
@@ -117,6 +118,14 @@ class Report(ProgramTest):
             for n in range(10)
         ]
         self.assertIn("| ldg via v4 | 5.00 | 7.00 |", self.report(run_of(cases)))
+
+    def test_the_cases_for_single_claims_get_a_table_but_no_winner_and_no_chart(self):
+        names = ("advice/constant/uniform/reads:8", "advice/constant/uniform/reads:8/via:other")
+        markdown = self.report(run_of([case(names[0], 1000), case(names[1], 3000)]))
+        section = markdown[markdown.index("# Cases for single claims") :]
+        self.assertIn("3.00", section)
+        self.assertNotIn("In suite advice", markdown)
+        self.assertEqual(self.figures(), set())
 
     def test_two_gpus_are_set_side_by_side(self):
         def timed(gpu, ldg):
