@@ -106,7 +106,8 @@ void require_lanes(const Sweep& sweep, const std::vector<Access>& accesses) {
                access.stride == stride;
       };
       if (std::any_of(accesses.begin(), accesses.end(), matches)) continue;
-      throw InputError(fmt::format("no default table holds {} addresses at a stride of {}; give --bytes", distinct, stride));
+      throw InputError(fmt::format(
+          "no default table holds {} addresses at a stride of {}; give --bytes", distinct, stride));
     }
   }
 }
