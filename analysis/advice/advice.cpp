@@ -120,12 +120,10 @@ std::size_t warps_measured(Access access, const Gpu& gpu) {
 Advice predicted_advice(const Question& question, const Run& run, const std::string& source) {
   require_sizes(run.context.gpu, source);
   Advice advice{.question = question, .context = run.context};
+  const bool fixed = question.access.pattern == Pattern::fixed;
+  if (fixed) add_fixed(advice, run, source);
   const Profile profile(question.access);
-  if (question.access.pattern == Pattern::fixed) {
-    add_fixed(advice, run, source);
-  } else {
-    add_predictions(advice, profile, calibrate(run, source, {question.access}));
-  }
+  if (!fixed) add_predictions(advice, profile, calibrate(run, source, {question.access}));
   note_sampling(advice, profile.sample.size(), "Passes come from");
   exclude_the_rest(advice);
   conclude(advice, profile, run, source);
