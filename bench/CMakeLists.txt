@@ -1,4 +1,5 @@
 if(READPATH_CUDA)
+  readpath_optimize_lightly(CUDA)
   readpath_library(readpath_bench EXCLUDE no_suites.cpp)
   add_subdirectory(probes)
   add_subdirectory(workloads)

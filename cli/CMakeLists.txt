@@ -1,3 +1,4 @@
+readpath_optimize_lightly(CXX)
 readpath_library(readpath_cli EXCLUDE main.cpp)
 target_link_libraries(readpath_cli PUBLIC readpath_analysis readpath_measure PRIVATE fmt::fmt CLI11::CLI11)
 target_compile_definitions(readpath_cli PRIVATE READPATH_VERSION="${PROJECT_VERSION}")

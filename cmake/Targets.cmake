@@ -8,8 +8,9 @@ function(readpath_target_defaults target)
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xcompiler=-Wall>")
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # GCC 12 sees overlapping copies in ordinary uses of std::string.
-    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
+    # GCC 12 sees overlapping and oversized copies in ordinary uses of std::string.
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-stringop-overflow>")
   endif()
   if(READPATH_WERROR)
     target_compile_options(${target} PRIVATE
@@ -17,6 +18,13 @@ function(readpath_target_defaults target)
       "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;-Xcompiler=-Werror>")
   endif()
 endfunction()
+
+# For a folder whose host code of that language is in no hot loop: -O3 takes half as long again to
+# compile. nvcc's -O is for host code alone.
+macro(readpath_optimize_lightly language)
+  string(REGEX REPLACE "-O[23]" -O1 CMAKE_${language}_FLAGS_RELEASE
+    "${CMAKE_${language}_FLAGS_RELEASE}")
+endmacro()
 
 # A static library of the sources in the current folder, with include/ as its public headers.
 function(readpath_library target)
@@ -27,4 +35,11 @@ function(readpath_library target)
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
   readpath_target_defaults(${target})
+  # Precompiled headers defeat a compiler cache, and clang-tidy cannot read GCC's.
+  if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    foreach(header algorithm cmath filesystem functional map memory optional set string variant
+                   vector fmt/format.h)
+      target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+    endforeach()
+  endif()
 endfunction()

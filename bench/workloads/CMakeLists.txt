@@ -1,6 +1,3 @@
-# nvcc's -O is for host code alone. Here that only sets cases up, and -O3 is slow to compile.
-string(REGEX REPLACE "-O[23]" -O1 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
 foreach(kind RANGE 9)
   configure_file(alternatives_unit.cu.in alternatives_unit_${kind}.cu @ONLY)
