@@ -28,7 +28,7 @@ Copy copy_for(Path path, const Access& access) {
   if (path == Path::shuffle) return {0, warps * std::ceil(bytes / kPassBytes)};
   const auto copies =
       static_cast<double>(shared_bytes_for(path, access.element.bytes, access.entries));
-  return {static_cast<double>(access.entries) * kWarpSize, 2 * copies / kPassBytes};
+  return {static_cast<double>(access.entries), (bytes + copies) / kPassBytes};
 }
 
 }  // namespace

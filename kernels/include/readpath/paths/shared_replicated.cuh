@@ -34,10 +34,15 @@ struct SharedReplicated : detail::PathBase<Path::shared_replicated> {
       auto* slots =
           reinterpret_cast<Slot<T>*>(detail::dynamic_shared_chunks() + this->first_shared_chunk);
       const auto* words = reinterpret_cast<const detail::Word<T>*>(this->data);
-      const unsigned count = this->entries * detail::kWords<T> * kWarpSize;
-#pragma unroll 4
+      const unsigned count = this->entries * detail::kWords<T>;
+      // One load serves all 32 copies. Each lane starts on its own copy, so no stores conflict.
+#pragma unroll 1
       for (unsigned i = detail::thread_in_block(); i < count; i += detail::threads_in_block()) {
-        slots[i].word = __ldg(words + i / kWarpSize);
+        const detail::Word<T> word = __ldg(words + i);
+#pragma unroll 8
+        for (unsigned turn = 0; turn < kWarpSize; ++turn) {
+          slots[i * kWarpSize + (detail::lane() ^ turn)].word = word;
+        }
       }
       __syncthreads();
       return make_view<path>(Reader<T>{slots + detail::lane()});
