@@ -24,22 +24,28 @@ void require_possible(const Access& access) {
 
 std::vector<Option> QuestionOptions::options() {
   return {
-      {"--element", "TYPE", "u8, u16, u32, u64, f32x4, or any type of the same width", &element_, true},
+      {"--element", "TYPE", "u8, u16, u32, u64, f32x4, or any type of the same width", &element_,
+       true},
       {"--entries", "N", "The table's length", &entries_},
       {"--bytes", "SIZE", "Or its size, such as 3000 or 48KiB", &bytes_},
-      {"--pattern", "NAME", "Its indices: fixed, sequential, uniform, divergent, random or zipf", &pattern_},
+      {"--pattern", "NAME", "Its indices: fixed, sequential, uniform, divergent, random or zipf",
+       &pattern_},
       {"--distinct", "N", "Addresses per warp in pattern divergent, 1 to 32", &distinct_},
       {"--stride", "N", "Elements between those addresses (default 1)", &stride_},
       {"--skew", "X", "The exponent of pattern zipf, 0 to 4 (default 1)", &skew_},
       {"--trace", "FILE", "Or your own indices, in thread order: .npy or text", &trace_},
-      {"--indices-per-thread", "N", "Each thread takes N of the trace's indices in a row", &indices_per_thread_},
+      {"--indices-per-thread", "N", "Each thread takes N of the trace's indices in a row",
+       &indices_per_thread_},
       {"--column", "WHICH", "The trace's columns of indices: NAME, 2, 2-33, 2- or all", &column_},
       {"--skip-lines", "N", "Lines of the trace before its indices", &skip_lines_},
       {"--numbers", "STYLE", "How the trace writes numbers: plain, hex, point or comma", &numbers_},
       {"--one-based", "", "The trace counts from 1", &one_based_},
-      {"--reads-per-thread", "N", "Rank by the total cost of a launch with this much reuse", &reads_per_thread_},
-      {"--launches-per-update", "N", "Rank by total cost, with new contents every N launches", &launches_per_update_},
-      {"--stream-bits", "N", "Bits that each thread streams from DRAM per lookup, a multiple of 4", &stream_bits_},
+      {"--reads-per-thread", "N", "Rank by the total cost of a launch with this much reuse",
+       &reads_per_thread_},
+      {"--launches-per-update", "N", "Rank by total cost, with new contents every N launches",
+       &launches_per_update_},
+      {"--stream-bits", "N", "Bits that each thread streams from DRAM per lookup, a multiple of 4",
+       &stream_bits_},
       {"--block", "N", "Threads per block (default 1024)", &block_},
       {"--threads", "N", "Threads per launch (default 1024 for each SM)", &threads_}};
 }
@@ -58,7 +64,8 @@ Access QuestionOptions::table() const {
     }
   }
   access.entries = integer(entries_, "--entries", 1, kMaxEntries).value_or(access.entries);
-  access.block = static_cast<int>(integer(block_, "--block", kWarpSize, kDefaultBlock).value_or(kDefaultBlock));
+  access.block = static_cast<int>(
+      integer(block_, "--block", kWarpSize, kDefaultBlock).value_or(kDefaultBlock));
   access.stream_bits = static_cast<int>(integer(stream_bits_, "--stream-bits", 0, 128).value_or(0));
   require_possible(access);
   return access;
@@ -82,10 +89,13 @@ void QuestionOptions::set_pattern(Access& access) const {
   }
   if (access.pattern != Pattern::zipf && skew_) throw InputError("--skew goes with --pattern zipf");
   if (!trace_ && (indices_per_thread_ || column_ || skip_lines_ || numbers_ || one_based_)) {
-    throw InputError("--indices-per-thread, --column, --skip-lines, --numbers and --one-based go with --trace");
+    throw InputError(
+        "--indices-per-thread, --column, --skip-lines, --numbers and --one-based go with --trace");
   }
   if (access.pattern == Pattern::fixed && (access.element.bytes != 4 || access.stream_bits != 0)) {
-    throw InputError("pattern fixed is measured on 4-byte elements, without streaming; for others use --pattern sequential");
+    throw InputError(
+        "pattern fixed is measured on 4-byte elements, without streaming; for others use --pattern "
+        "sequential");
   }
   access.distinct = static_cast<int>(integer(distinct_, "--distinct", 1, kWarpSize).value_or(1));
   access.stride = integer(stride_, "--stride", 1, kMaxEntries).value_or(1);
@@ -95,13 +105,14 @@ void QuestionOptions::set_pattern(Access& access) const {
 void QuestionOptions::load_indices(Access& access, std::vector<std::string>& notes) const {
   if (!trace_) return;
   TraceFile file = load_trace(
-      *trace_,
-      {.entries = access.entries,
-       .indices_per_thread = integer(indices_per_thread_, "--indices-per-thread", 1, kMaxIndicesPerThread).value_or(1),
-       .column = column_.value_or(""),
-       .skip_lines = integer(skip_lines_, "--skip-lines", 0, kMostOfAnything),
-       .numbers = numbers_ ? parse_number_style(*numbers_) : NumberStyle::plain,
-       .one_based = one_based_});
+      *trace_, {.entries = access.entries,
+                .indices_per_thread =
+                    integer(indices_per_thread_, "--indices-per-thread", 1, kMaxIndicesPerThread)
+                        .value_or(1),
+                .column = column_.value_or(""),
+                .skip_lines = integer(skip_lines_, "--skip-lines", 0, kMostOfAnything),
+                .numbers = numbers_ ? parse_number_style(*numbers_) : NumberStyle::plain,
+                .one_based = one_based_});
   access.trace = std::make_shared<const Trace>(std::move(file.trace));
   notes.insert(notes.end(), file.notes.begin(), file.notes.end());
 }
@@ -113,7 +124,8 @@ Question QuestionOptions::question(std::vector<std::string>& notes) const {
       .block_given = block_.has_value(),
       .threads = integer(threads_, "--threads", 1, kMostOfAnything),
       .reads_per_thread = integer(reads_per_thread_, "--reads-per-thread", 1, kMostOfAnything),
-      .launches_per_update = integer(launches_per_update_, "--launches-per-update", 1, kMostOfAnything)};
+      .launches_per_update =
+          integer(launches_per_update_, "--launches-per-update", 1, kMostOfAnything)};
   set_pattern(question.access);
   load_indices(question.access, notes);
   require_possible(question.access);

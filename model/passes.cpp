@@ -10,7 +10,7 @@ using Lanes = std::span<const std::uint32_t>;
 
 constexpr std::size_t kBankBytes = 4;
 constexpr std::size_t kLineBytes = 128;
-constexpr std::size_t kTextureRowBytes = 64;
+constexpr std::size_t kSectorBytes = 32;
 constexpr std::size_t kTagBanks = 4;
 
 // The different aligned pieces of the table that some lanes touch.
@@ -73,19 +73,29 @@ int banked_passes(Element element, const WarpIndices& indices, bool paired) {
   });
 }
 
+// Two neighbours cannot take the same 8 bytes of the two halves of a sector, in any lines.
+bool neighbours_contend(Element element, Lanes lanes) {
+  for (std::size_t lane = 0; lane < lanes.size(); lane += 2) {
+    const std::size_t differing = (lanes[lane] ^ lanes[lane + 1]) * element.bytes;
+    if (differing % kLineBytes / 8 * 8 == kSectorBytes / 2) return true;
+  }
+  return false;
+}
+
 // The texture unit takes two quads a pass if they meet no conflict, and else one quad at a time.
-// Fitted to counters, and only approximate for scattered lanes.
+// Fitted to measurements, and still rough for a few addresses at odd strides.
 int texture_passes(Element element, const WarpIndices& indices) {
   if (element.bytes > 8) {
     return sum_over_groups(indices, 4, [element](Lanes quad) {
-      return std::max(bank_conflicts(element, quad, kTextureRowBytes),
-                      tag_conflicts(element, quad));
+      return std::max(bank_conflicts(element, quad, kLineBytes), tag_conflicts(element, quad));
     });
   }
   return sum_over_groups(indices, 8, [element](Lanes quads) {
-    const int conflicts = bank_conflicts(element, quads, kTextureRowBytes);
-    if (conflicts == 1 && tag_conflicts(element, quads) == 1) return 1;
-    return std::max(conflicts,
+    if (!neighbours_contend(element, quads) && tag_conflicts(element, quads) == 1 &&
+        bank_conflicts(element, quads, kLineBytes / 2) == 1) {
+      return 1;
+    }
+    return std::max(bank_conflicts(element, quads, kLineBytes),
                     tag_conflicts(element, quads.first(4)) + tag_conflicts(element, quads.last(4)));
   });
 }

@@ -84,8 +84,8 @@ void through_l1(const Profile& profile, const Demand& demand, const Hardware& ha
   const bool listed = renews && has_listed_indices(access);
   const double pass = demand.path == Path::texture ? hardware.texture_pass : hardware.l1_pass;
   const double index_loads = listed ? kIndexLoadPasses * hardware.l1_pass : 0;
-  pipeline.at_least(index_loads > demand.steps * pass ? Stage::index_work : Stage::passes,
-                    demand.steps * pass + index_loads);
+  pipeline.at_least(index_loads > demand.passes * pass ? Stage::index_work : Stage::passes,
+                    demand.passes * pass + index_loads);
   pipeline.at_least(Stage::tags, demand.lookups * hardware.l1_lookup + index_loads / 2);
   if (renews) pipeline.at_least(Stage::index_work, hardware.index_work);
   if (!may_miss_l1(access, hardware.gpu) || access.pattern == Pattern::sequential) return;

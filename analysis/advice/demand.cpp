@@ -4,7 +4,6 @@
 #include <readpath/model/sampling.hpp>
 
 #include "tag_stage.hpp"
-#include "texture_steps.hpp"
 
 namespace readpath {
 namespace {
@@ -29,17 +28,12 @@ Profile::Profile(const Access& table, std::size_t sample_size) : access(table) {
 }
 
 Demand::Demand(const Profile& profile, Path through)
-    : path(through),
-      passes(predict_passes(through, profile.access.element, profile.sample)),
-      steps(passes) {
-  const Element element = profile.access.element;
-  const auto mean = [&profile, element](int (*count)(Element, const WarpIndices&)) {
-    double sum = 0;
-    for (const WarpIndices& read : profile.sample) sum += count(element, read);
-    return sum / static_cast<double>(profile.sample.size());
-  };
-  if (path == Path::ldg || path == Path::global) lookups = mean(tag_lookups);
-  if (path == Path::texture) steps = mean(texture_steps);
+    : path(through), passes(predict_passes(through, profile.access.element, profile.sample)) {
+  if (path == Path::ldg || path == Path::global) {
+    for (const WarpIndices& read : profile.sample)
+      lookups += tag_lookups(profile.access.element, read);
+    lookups /= static_cast<double>(profile.sample.size());
+  }
   if (uses_constant_cache(path) && may_miss_constant_cache(profile.access) &&
       !profile.bursts.empty()) {
     walk = constant_walk(path, profile.access, profile.sample);

@@ -29,7 +29,6 @@ struct Demand {
 
   Path path;
   double passes;
-  double steps;        // of the data stage: the passes, but refined for textures
   double lookups = 0;  // steps of the tag stage
   ConstantWalk walk;
 };

@@ -37,8 +37,9 @@ ScoredTable score(const SeededTable& table, std::size_t number, const CasesByNam
     ranking.push_back({prediction.path, {prediction.cycles, prediction.cycles, prediction.cycles}});
   }
   rank(ranking);
-  std::stable_partition(scored.cases.begin(), scored.cases.end(),
-                        [winner = pick_winner(ranking)](const auto& one) { return one.path == winner; });
+  std::stable_partition(
+      scored.cases.begin(), scored.cases.end(),
+      [winner = pick_winner(ranking)](const auto& one) { return one.path == winner; });
   return scored;
 }
 

@@ -20,8 +20,9 @@ std::string verdict(const char* claim, const Tally& tally, const Goal& goal, con
 }
 
 TextTable errors_by_path(const Validation& validation) {
-  TextTable table{"Error of the predicted cycles",
-                  {{"path"}, {"cases", true}, {"within goal", true}, {"median", true}, {"worst", true}}};
+  TextTable table{
+      "Error of the predicted cycles",
+      {{"path"}, {"cases", true}, {"within goal", true}, {"median", true}, {"worst", true}}};
   for (const Path path : kAllPaths) {
     std::vector<double> errors;
     for (const ScoredTable& scored : validation.tables) {
@@ -42,8 +43,9 @@ TextTable errors_by_path(const Validation& validation) {
 }
 
 TextTable wrong_winners(const Validation& validation) {
-  TextTable table{"Tables whose predicted winner misses the goal",
-                  {{"number", true}, {"table"}, {"predicted winner"}, {"behind the best by", true}}};
+  TextTable table{
+      "Tables whose predicted winner misses the goal",
+      {{"number", true}, {"table"}, {"predicted winner"}, {"behind the best by", true}}};
   for (const ScoredTable& scored : validation.tables) {
     if (scored.regret() <= kWinnerGoal.tolerance) continue;
     table.rows.push_back({{std::to_string(scored.number)},
@@ -64,7 +66,8 @@ Json tally_json(const Tally& tally, const Goal& goal) {
 
 Json table_json(const ScoredTable& table) {
   const auto case_json = [](const ScoredCase& one) {
-    return Json{{"path", name_of(one.path)}, {"predicted", one.predicted}, {"measured", one.measured}};
+    return Json{
+        {"path", name_of(one.path)}, {"predicted", one.predicted}, {"measured", one.measured}};
   };
   return {{"number", table.number},
           {"table", table.description},
