@@ -1,5 +1,6 @@
 #include <readpath/harness/output.hpp>
 #include <readpath/model/passes.hpp>
+#include <readpath/model/read_order.hpp>
 
 #include "block_spans.hpp"
 #include "read.hpp"
@@ -11,17 +12,8 @@ constexpr double kIssueCyclesPerLoad = 0.25;  // an SM issues four instructions 
 constexpr double kWideAddressCycles = 1;      // and one 64-bit multiply-add
 constexpr std::uint32_t kLeastCountedBatches = 128;
 constexpr double kIssueBoundShare = 0.9;
-constexpr std::int64_t kFirstConstantCacheBytes = 2048;  // the least on any supported GPU
 
 bool has_wide_addresses(Path path) { return path == Path::ldg || path == Path::global; }
-
-// Reading a batch again at once would hide misses, so it is held only where there can be none.
-bool always_hits(Path path, const ReadData& data) {
-  if (is_staged(path)) return true;
-  if (uses_constant_cache(path)) return data.access.bytes() <= kFirstConstantCacheBytes;
-  return data.access.stream_bits == 0 &&
-         data.access.bytes() <= data.gpu.shared_bytes_per_sm * 3 / 4;
-}
 
 // One kernel with its output. Its launch is bound again whenever its length changes.
 class ReadKernel {
@@ -89,10 +81,11 @@ Trial trial_of(const std::shared_ptr<ReadKernel>& kernel) {
   return trial;
 }
 
-// The control streams too, so with streaming it is the floor that the traffic sets, not issue.
 bool is_issue_bound(Path path, const Access& access, bool holds, const CaseResult& result) {
   const auto control = result.details.find("control_cycles");
-  if (control == result.details.end() || !result.cycles || access.stream_bits != 0) return false;
+  if (control == result.details.end() || !result.cycles) return false;
+  // The control streams too, so with held indices it is the floor that the traffic sets, not issue.
+  if (holds && access.stream_bits != 0) return false;
   // The control has neither the load nor, for a fresh index, the making of a global address.
   const bool wide_addresses = !holds && has_wide_addresses(path);
   const double floor = control->second + (wide_addresses ? kWideAddressCycles : 0) +
@@ -104,7 +97,7 @@ bool is_issue_bound(Path path, const Access& access, bool holds, const CaseResul
 
 Trial assemble_read_trial(Path path, const BindJob& loop, const BindJob& control,
                           const std::shared_ptr<const ReadData>& data) {
-  const bool holds = always_hits(path, *data);
+  const bool holds = !renews_indices(path, data->access, data->gpu);
   const auto kernel = std::make_shared<ReadKernel>(loop, holds, data);
   Trial trial = trial_of(kernel);
   trial.control =

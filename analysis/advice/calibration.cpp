@@ -34,6 +34,7 @@ std::vector<Step> steps_for(const Gpu& gpu) {
   const auto l2 = static_cast<double>(gpu.l2_bytes);
   const Test streams = [](const Access& a) { return a.stream_bits != 0; };
   const Test past_l1 = [gpu](const Access& a) { return may_miss_l1(a, gpu); };
+  const Test renews = [gpu](const Access& a) { return renews_indices(Path::ldg, a, gpu); };
   const Test past_l2 = [gpu](const Access& a) { return may_miss_l2(a, gpu); };
 
   const auto plain = [](Pattern pattern, const Test& test) -> Test {
@@ -78,7 +79,7 @@ std::vector<Step> steps_for(const Gpu& gpu) {
        {{&Hardware::l1_bytes, l1 / 2, l1 * 2}, cost(&Hardware::l2_burst)},
        Path::ldg,
        plain(Pattern::random, [=](const Access& a) { return past_l1(a) && !past_l2(a); }),
-       [=](const Access& a) { return past_l1(a) || streams(a); }},
+       renews},
       {"misses in L2",
        {{&Hardware::l2_bytes, l2 / 4, l2 * 1.5}, cost(&Hardware::dram_line)},
        Path::ldg,
@@ -88,7 +89,7 @@ std::vector<Step> steps_for(const Gpu& gpu) {
        {cost(&Hardware::index_work)},
        Path::ldg,
        plain(Pattern::uniform, [=](const Access& a) { return past_l1(a) && !past_l2(a); }),
-       [=](const Access& a) { return past_l1(a) || streams(a); }},
+       renews},
   };
 }
 

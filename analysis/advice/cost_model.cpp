@@ -80,7 +80,7 @@ void through_constant_cache(const Profile& profile, const Demand& demand, const 
 void through_l1(const Profile& profile, const Demand& demand, const Hardware& hardware,
                 Pipeline& pipeline) {
   const Access& access = profile.access;
-  const bool renews = renews_indices(access, hardware.gpu);
+  const bool renews = renews_indices(demand.path, access, hardware.gpu);
   const bool listed = renews && has_listed_indices(access);
   const double pass = demand.path == Path::texture ? hardware.texture_pass : hardware.l1_pass;
   const double index_loads = listed ? kIndexLoadPasses * hardware.l1_pass : 0;

@@ -8,7 +8,6 @@
 namespace readpath {
 namespace {
 
-constexpr std::int64_t kLeastConstantCacheBytes = 2048;
 constexpr std::size_t kPatternReads = 1024;
 constexpr std::size_t kTraceReads = 4096;  // more, as its warps may differ widely
 
@@ -42,18 +41,6 @@ Demand::Demand(const Profile& profile, Path through)
 
 bool has_listed_indices(const Access& access) {
   return access.pattern == Pattern::zipf || access.pattern == Pattern::trace;
-}
-
-bool renews_indices(const Access& access, const Gpu& gpu) {
-  return may_miss_l1(access, gpu) || access.stream_bits != 0;
-}
-
-bool may_miss_constant_cache(const Access& access) {
-  return access.bytes() > kLeastConstantCacheBytes;
-}
-
-bool may_miss_l1(const Access& access, const Gpu& gpu) {
-  return access.bytes() > gpu.shared_bytes_per_sm / 4 * 3;
 }
 
 bool may_miss_l2(const Access& access, const Gpu& gpu) { return access.bytes() > gpu.l2_bytes / 3; }

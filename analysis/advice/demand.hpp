@@ -2,6 +2,7 @@
 #pragma once
 
 #include <readpath/analysis/cost_model.hpp>
+#include <readpath/model/read_order.hpp>
 
 #include "constant_walk.hpp"
 #include "footprint.hpp"
@@ -38,12 +39,7 @@ Prediction price(const Profile& profile, const Demand& demand, const Hardware& h
 /// Whether the measuring loop loads its indices, in place of computing them.
 bool has_listed_indices(const Access& access);
 
-/// Where L1 may miss, the measuring loop takes a new index for every read, and else it holds them.
-bool renews_indices(const Access& access, const Gpu& gpu);
-
-/// No GPU's caches are so small that a table for which these are false could miss them.
-bool may_miss_constant_cache(const Access& access);
-bool may_miss_l1(const Access& access, const Gpu& gpu);
+/// No GPU's L2 keeps so little that a table for which this is false could miss it.
 bool may_miss_l2(const Access& access, const Gpu& gpu);
 
 }  // namespace readpath

@@ -147,7 +147,7 @@ void add_cautions(Advice& advice) {
   for (const std::string& name : flags) {
     advice.notes.push_back(fmt::format("{}: {}.", name, meaning_of_flag(name)));
   }
-  if (renews_indices(advice.question.access, advice.context.gpu)) {
+  if (renews_indices(Path::ldg, advice.question.access, advice.context.gpu)) {
     advice.notes.emplace_back(
         "As their reads may miss L1, the cycles of ldg, global and texture include making or "
         "loading a new index for every read. Those of staged paths do not, so a narrow lead of "
