@@ -42,7 +42,7 @@ class AdviseCommand {
     const Question question = question_.question(notes);
     for (const std::string& note : notes) tell(note);
 
-    if (from_) return predict(question, open_run(from_));
+    if (from_) return predict(question, open_run(from_, Rows::skip));
     try {
       return measure(question, options);
     } catch (const NoGpuError& error) {
@@ -84,14 +84,14 @@ class AdviseCommand {
 
   // The newest local run may be a quick or a partial one.
   int predict_from_default_run(const Question& question) const {
-    const SavedRun saved = open_run(std::nullopt);
+    const SavedRun saved = open_run(std::nullopt, Rows::skip);
     try {
       return predict(question, saved);
     } catch (const InputError& error) {
       const auto recorded = recorded_run_file();
       if (saved.recorded || !recorded) throw;
       tell(error.what());
-      return predict(question, open_run(recorded->string()));
+      return predict(question, open_run(recorded->string(), Rows::skip));
     }
   }
 

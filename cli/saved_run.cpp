@@ -59,9 +59,9 @@ std::optional<fs::path> recorded_run_file() {
   return std::nullopt;
 }
 
-SavedRun open_run(const std::optional<std::string>& file) {
+SavedRun open_run(const std::optional<std::string>& file, Rows rows) {
   const fs::path path = file ? fs::path(*file) : default_file();
-  return {load_run(path), path, is_recorded(path)};
+  return {load_run(path, rows), path, is_recorded(path)};
 }
 
 }  // namespace readpath::cli

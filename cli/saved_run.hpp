@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include <readpath/model/result.hpp>
+#include <readpath/model/result_file.hpp>
 
 namespace readpath::cli {
 
@@ -25,6 +25,6 @@ struct SavedRun {
 std::optional<std::filesystem::path> recorded_run_file();
 
 /// Loads `file`. Without one: the newest run in ./runs, else the recorded one. Throws InputError.
-SavedRun open_run(const std::optional<std::string>& file);
+SavedRun open_run(const std::optional<std::string>& file, Rows rows = Rows::read);
 
 }  // namespace readpath::cli

@@ -1,5 +1,6 @@
 #include "json_field.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -9,6 +10,7 @@
 #include <readpath/model/numbers.hpp>
 
 #include "ascii.hpp"
+#include "json_outline.hpp"
 #include "text_source.hpp"
 
 namespace readpath {
@@ -16,25 +18,10 @@ namespace {
 
 using nlohmann::json;
 
-bool nests_deeper(std::string_view text, int max_depth) {
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t at = 0; at < text.size() && depth <= max_depth; ++at) {
-    const char letter = text[at];
-    if (letter == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      at += letter == '\\' ? 1 : 0;
-    } else {
-      depth += letter == '[' || letter == '{' ? 1 : letter == ']' || letter == '}' ? -1 : 0;
-    }
-  }
-  return depth > max_depth;
-}
+constexpr auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
 
 // An editor that saved one accented letter as Latin-1 must not cost the whole file.
 std::string as_valid_utf8(std::string_view text) {
-  const auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
   std::string valid;
   valid.reserve(text.size());
   for (const char* at = text.begin(); at != text.end();) {
@@ -54,7 +41,8 @@ std::string without_error_id(std::string_view message) {
 
 }  // namespace
 
-json read_json(ByteSource& source, std::size_t max_bytes, int max_depth) {
+json read_json(ByteSource& source, std::size_t max_bytes, int max_depth,
+               std::string_view unread_array) {
   std::string text;
   for (TextSource pieces(source); pieces.append_to(text);) {
     if (text.size() > max_bytes) {
@@ -62,10 +50,11 @@ json read_json(ByteSource& source, std::size_t max_bytes, int max_depth) {
     }
   }
   if (trimmed(text).empty()) source.refuse("it is empty");
+  if (!unread_array.empty()) empty_array(text, unread_array);
   if (nests_deeper(text, max_depth)) {
     source.refuse(fmt::format("it is nested deeper than the limit of {} levels", max_depth));
   }
-  text = as_valid_utf8(text);
+  if (!std::all_of(text.begin(), text.end(), is_ascii)) text = as_valid_utf8(text);
   try {
     return json::parse(text);
   } catch (const json::parse_error& error) {
@@ -97,7 +86,10 @@ JsonField JsonField::operator[](std::string_view key) const {
     expect(value_->is_object(), "an object");
     if (const auto found = value_->find(key); found != value_->end()) member = &*found;
   }
-  return {member, (place_.empty() ? "" : place_ + ".").append(key), *source_};
+  std::string place;
+  place.reserve(place_.size() + 1 + key.size());
+  place.append(place_).append(place_.empty() ? "" : ".").append(key);
+  return {member, std::move(place), *source_};
 }
 
 std::vector<JsonField> JsonField::items() const {

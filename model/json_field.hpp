@@ -45,7 +45,9 @@ class JsonField {
   const ByteSource* source_;
 };
 
-/// Throws InputError for what is not JSON, or is past a limit.
-nlohmann::json read_json(ByteSource& source, std::size_t max_bytes, int max_depth);
+/// Throws InputError for what is not JSON, or is past a limit. The top-level array
+/// `unread_array` comes back empty, and its items are not checked.
+nlohmann::json read_json(ByteSource& source, std::size_t max_bytes, int max_depth,
+                         std::string_view unread_array);
 
 }  // namespace readpath

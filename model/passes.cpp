@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <span>
 
 #include <readpath/model/passes.hpp>
@@ -106,6 +107,24 @@ int words_in(Element element) { return static_cast<int>((element.bytes + 3) / kB
 
 int distinct_units(Element element, const WarpIndices& indices, std::size_t unit_bytes) {
   return Units(element, indices, unit_bytes).size();
+}
+
+// Comparing all pairs of lanes vectorizes, and takes a fraction of the time of sorting them.
+double mean_units(Element element, const Trace& sample, std::size_t unit_bytes) {
+  const int shift = std::countr_zero(unit_bytes / element.bytes);
+  std::size_t units = 0;
+  for (WarpIndices read : sample) {
+    for (std::uint32_t& index : read) index >>= shift;
+    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
+      std::uint32_t seen = 0;
+      for (std::uint32_t other = 0; other < kWarpSize; ++other) {
+        seen |= static_cast<std::uint32_t>(other < lane) &
+                static_cast<std::uint32_t>(read[other] == read[lane]);
+      }
+      units += 1 - seen;
+    }
+  }
+  return static_cast<double>(units) / static_cast<double>(sample.size());
 }
 
 int loads_per_read(Path path, Element element) {

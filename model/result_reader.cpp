@@ -159,9 +159,10 @@ void require_known_schema(const JsonField& root, const ByteSource& source) {
   }
 }
 
-Run read_run(std::istream& stream, std::string_view name) {
+Run read_run(std::istream& stream, std::string_view name, Rows rows) {
   ByteSource source(stream, name);
-  const nlohmann::json document = read_json(source, kMaxResultBytes, kMaxResultDepth);
+  const nlohmann::json document =
+      read_json(source, kMaxResultBytes, kMaxResultDepth, rows == Rows::skip ? "benchmarks" : "");
   const JsonField root(&document, "", source);
   require_known_schema(root, source);
 
@@ -181,14 +182,14 @@ Run read_run(std::istream& stream, std::string_view name) {
 
 }  // namespace
 
-Run parse_run(std::string_view json, std::string_view source) {
+Run parse_run(std::string_view json, std::string_view source, Rows rows) {
   std::istringstream stream{std::string(json)};
-  return read_run(stream, source);
+  return read_run(stream, source, rows);
 }
 
-Run load_run(const std::filesystem::path& file) {
+Run load_run(const std::filesystem::path& file, Rows rows) {
   std::ifstream stream = open_input(file);
-  return read_run(stream, file.string());
+  return read_run(stream, file.string(), rows);
 }
 
 }  // namespace readpath

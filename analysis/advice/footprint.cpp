@@ -6,6 +6,7 @@
 #include <map>
 
 #include <readpath/loops/index_plan.hpp>
+#include <readpath/model/passes.hpp>
 
 namespace readpath {
 namespace {
@@ -150,24 +151,6 @@ double lifetime_in_cache(const Footprint& footprint, double capacity) {
 }
 
 }  // namespace
-
-// Comparing all pairs of lanes vectorizes, and takes a fraction of the time of sorting them.
-double mean_units(Element element, const Trace& sample, std::size_t unit_bytes) {
-  const int shift = std::countr_zero(unit_bytes / element.bytes);
-  std::size_t units = 0;
-  for (WarpIndices read : sample) {
-    for (std::uint32_t& index : read) index >>= shift;
-    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
-      std::uint32_t seen = 0;
-      for (std::uint32_t other = 0; other < kWarpSize; ++other) {
-        seen |= static_cast<std::uint32_t>(other < lane) &
-                static_cast<std::uint32_t>(read[other] == read[lane]);
-      }
-      units += 1 - seen;
-    }
-  }
-  return static_cast<double>(units) / static_cast<double>(sample.size());
-}
 
 Footprint footprint_of(const Access& access, const Trace& sample, LineShape shape) {
   if (access.pattern == Pattern::trace) return trace_footprint(access, shape);

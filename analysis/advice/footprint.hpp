@@ -24,9 +24,6 @@ struct LineClass {
 
 using Footprint = std::vector<LineClass>;
 
-/// The aligned pieces of `unit_bytes` that a read touches, on average.
-double mean_units(Element element, const Trace& sample, std::size_t unit_bytes);
-
 /// `sample` holds typical reads of `access`.
 Footprint footprint_of(const Access& access, const Trace& sample, LineShape shape);
 

@@ -39,6 +39,24 @@ TEST(ResultFile, AMinimalFileOpensAndTheNameOrdersItsParams) {
   EXPECT_FALSE(run.cases.at(0).cycles);
 }
 
+TEST(ResultFile, SkippingTheRowsKeepsAllElse) {
+  auto run = sample_run();
+  run.context.command = R"(\"benchmarks": [)";
+  run.benchmarks.at(0).name = R"(]}\"]\)";
+  const std::string text = to_json(run);
+  run.benchmarks.clear();
+  EXPECT_EQ(to_json(parse_run(text, "run.json", Rows::skip)), to_json(run));
+}
+
+TEST(ResultFile, SkippingTheRowsStillNamesFaultsAroundThem) {
+  const auto skipping = [](const std::string& text, std::string_view cause) {
+    return refuses([&] { parse_run(text, "run.json", Rows::skip); }, cause);
+  };
+  EXPECT_TRUE(skipping("{\"benchmarks\" :\n[{},\n{}],\n?}", "line 4"));
+  EXPECT_TRUE(skipping(R"({"benchmarks": [{}, {)", "truncated"));
+  EXPECT_TRUE(skipping(R"({"benchmarks": [{}]})", "plain Google Benchmark"));
+}
+
 TEST(ResultFile, OpensAsWindowsSavesIt) {
   const std::string clean = to_json(sample_run());
   std::string crlf;

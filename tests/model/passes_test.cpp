@@ -13,6 +13,11 @@ WarpIndices lanes(std::uint32_t distinct, std::uint32_t stride) {
   return indices;
 }
 
+TEST(Passes, MeanUnitsCountsEachPieceOfAReadOnce) {
+  EXPECT_EQ(mean_units(kU32, {lanes(32, 1)}, 32), 4);
+  EXPECT_EQ(mean_units(kU32, {lanes(1, 1), lanes(8, 32)}, 128), 4.5);
+}
+
 TEST(Passes, ConstantsTakeOneForEachAddress) {
   EXPECT_EQ(predict_passes(Path::constant, kU32, lanes(1, 1)), 1);
   EXPECT_EQ(predict_passes(Path::param, kU32, lanes(7, 32)), 7);

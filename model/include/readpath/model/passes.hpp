@@ -16,6 +16,9 @@ double predict_passes(Path path, Element element, const Trace& reads);
 /// How many aligned pieces of `unit_bytes` a read touches: 32 for sectors, 128 for lines.
 int distinct_units(Element element, const WarpIndices& indices, std::size_t unit_bytes);
 
+/// Their mean over `sample`. `unit_bytes` is a power of two, and no smaller than an element.
+double mean_units(Element element, const Trace& sample, std::size_t unit_bytes);
+
 /// Load instructions for one element.
 int loads_per_read(Path path, Element element);
 

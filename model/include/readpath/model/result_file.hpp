@@ -18,9 +18,12 @@ inline constexpr std::size_t kMaxCaseNameBytes = 1024;
 /// that is not finite is written as unknown.
 std::string to_json(const Run& run);
 
+/// Google Benchmark's rows are two thirds of a file, and of the time to read it.
+enum class Rows { read, skip };
+
 /// Throws InputError, naming `source` and the cause.
-Run parse_run(std::string_view json, std::string_view source);
-Run load_run(const std::filesystem::path& file);
+Run parse_run(std::string_view json, std::string_view source, Rows rows = Rows::read);
+Run load_run(const std::filesystem::path& file, Rows rows = Rows::read);
 
 /// Writes as write_atomically does.
 void save_run(const Run& run, const std::filesystem::path& file);
