@@ -1,0 +1,48 @@
+"""The runs in results/ are all that a user without a GPU has, so they must serve every command."""
+
+import json
+import unittest
+
+from program import CHECKOUT, ProgramTest
+
+RECORDED = [CHECKOUT / "results" / name for name in ("h100.json", "h200.json")]
+CASE = "read/shared/random/element:u32/bytes:1024"
+
+
+class Recorded(ProgramTest):
+    def answer(self, *arguments, code=0):
+        return json.loads(self.readpath(*arguments, "--json", code=code).stdout)
+
+    def test_each_is_complete_verified_and_small(self):
+        for file in RECORDED:
+            run = json.loads(file.read_text())
+            self.assertTrue(run["context"]["readpath"]["complete"], file)
+            self.assertIn(file.stem.upper(), run["context"]["readpath"]["gpu"]["name"])
+            outcomes = {(case["status"], case["verified"]) for case in run["cases"]}
+            self.assertEqual(outcomes, {("ok", True), ("unsupported", False)}, file)
+            self.assertLess(file.stat().st_size, 6_000_000, file)
+
+    def test_each_decides_every_claim(self):
+        for file in RECORDED:
+            claims = self.answer("claims", file)["claims"]
+            self.assertEqual(len(claims), 28)
+            self.assertEqual([c["id"] for c in claims if c["verdict"] == "untested"], [], file)
+
+    def test_each_calibrates_advice_for_small_and_large_tables(self):
+        costs = ["--stream-bits", "4", "--reads-per-thread", "64", "--launches-per-update", "1"]
+        for file in RECORDED:
+            for size, paths in [("64", 8), ("16KiB", 6), ("100MiB", 3)]:
+                table = ["--element", "u32", "--bytes", size, "--pattern", "zipf"]
+                advice = self.answer("advise", *table, *costs, "--from", file)
+                self.assertEqual(len(advice["ranking"]), paths, (file, size))
+
+    def test_a_slowdown_planted_in_one_is_the_only_change(self):
+        run = json.loads(RECORDED[0].read_text())
+        (case,) = [case for case in run["cases"] if case["name"] == CASE]
+        case["cycles"] = {bound: 1.1 * value for bound, value in case["cycles"].items()}
+        changes = self.answer("compare", RECORDED[0], self.save("new.json", run), code=1)["cases"]
+        self.assertEqual([c["name"] for c in changes if c["verdict"] == "slower"], [CASE])
+
+
+if __name__ == "__main__":
+    unittest.main()
