@@ -18,10 +18,9 @@ namespace {
 
 using nlohmann::json;
 
-constexpr auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
-
 // An editor that saved one accented letter as Latin-1 must not cost the whole file.
 std::string as_valid_utf8(std::string_view text) {
+  const auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
   std::string valid;
   valid.reserve(text.size());
   for (const char* at = text.begin(); at != text.end();) {
@@ -54,7 +53,7 @@ json read_json(ByteSource& source, std::size_t max_bytes, int max_depth,
   if (nests_deeper(text, max_depth)) {
     source.refuse(fmt::format("it is nested deeper than the limit of {} levels", max_depth));
   }
-  if (!std::all_of(text.begin(), text.end(), is_ascii)) text = as_valid_utf8(text);
+  text = as_valid_utf8(text);
   try {
     return json::parse(text);
   } catch (const json::parse_error& error) {
@@ -86,10 +85,7 @@ JsonField JsonField::operator[](std::string_view key) const {
     expect(value_->is_object(), "an object");
     if (const auto found = value_->find(key); found != value_->end()) member = &*found;
   }
-  std::string place;
-  place.reserve(place_.size() + 1 + key.size());
-  place.append(place_).append(place_.empty() ? "" : ".").append(key);
-  return {member, std::move(place), *source_};
+  return {member, (place_.empty() ? "" : place_ + ".").append(key), *source_};
 }
 
 std::vector<JsonField> JsonField::items() const {
