@@ -118,6 +118,14 @@ class PathNote(TypedDict):
     meaning: str
 
 
+class PathLook(TypedDict):
+    path: str
+    colour: str
+    marker: str
+    size: float
+
+
 class Document(TypedDict):
     paths: list[PathNote]
+    looks: list[PathLook]
     parts: list[Part]

@@ -32,6 +32,7 @@ def main(document_file: Path, folder: Path) -> int:
 
     document: Document = json.loads(document_file.read_text(encoding="utf-8"))
     style.use_settings()
+    style.use_looks(document["looks"])
     drawings, files = {}, {}
     for part in document["parts"]:
         for chart in (chart for section in part["sections"] for chart in section["charts"]):

@@ -9,6 +9,8 @@ from typing import Any
 
 import matplotlib
 
+from document import PathLook
+
 if matplotlib.__version_info__ < (3, 6):  # older ones cannot turn off $math$ in labels
     raise ImportError(f"matplotlib {matplotlib.__version__} is too old")
 
@@ -24,20 +26,7 @@ class PathStyle:
     size: float
 
 
-# Okabe and Ito's palette, with a dark olive for its yellow. Paths that often coincide have hollow
-# markers of different sizes, and the smaller is drawn on top, so none hides another.
-PATHS = {
-    "constant": PathStyle("#e69f00", "o", 9.5),
-    "param": PathStyle("#0072b2", "x", 4.5),
-    "ldg": PathStyle("#56b4e9", "s", 9),
-    "texture": PathStyle("#d55e00", "^", 6.5),
-    "shared": PathStyle("#009e73", "D", 5.5),
-    "global": PathStyle("#000000", "+", 5),
-    "shared_replicated": PathStyle("#cc79a7", "v", 7),
-    "shuffle": PathStyle("#7f7a1e", "*", 7),
-    "constant_indexed": PathStyle("#8c510a", "p", 6),
-    "registers": PathStyle("#6a51a3", "h", 6.5),
-}
+PATHS: dict[str, PathStyle] = {}  # the document brings them
 # For what is not plainly one of those: "constant via fallback" is not in constant memory at all.
 SPARES = [
     PathStyle("#6e7781", "o", 4),
@@ -86,6 +75,11 @@ def label(text: str, limit: int = 60) -> str:
     """Short enough to draw, and free of the two characters that XML cannot hold."""
     text = re.sub("[\ufffe\uffff]", "\ufffd", text)
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def use_looks(looks: list[PathLook]) -> None:
+    for look in looks:
+        PATHS[look["path"]] = PathStyle(look["colour"], look["marker"], look["size"])
 
 
 def use_settings() -> None:

@@ -62,25 +62,23 @@ std::string explain_l1(const Profile& profile, const Demand& demand, const Gpu& 
 std::string explain(const Profile& profile, const Demand& demand, const Gpu& gpu) {
   std::string passes = amount(demand.passes * profile.loads, "pass", "passes");
   if (profile.loads > 1) passes += fmt::format(" for an element's {} words", profile.loads);
-  switch (demand.path) {
-    case Path::constant:
-    case Path::param:
-    case Path::constant_indexed:
+  switch (home_of(demand.path)) {
+    case Home::symbol:
+    case Home::argument:
       return explain_constant(profile, demand.path, passes);
-    case Path::texture:
+    case Home::texture:
       return "at most 8 lanes go at a time: texture takes " + passes +
              explain_l1(profile, demand, gpu);
-    case Path::shared:
+    case Home::shared:
       return explain_banks(profile, demand, passes);
-    case Path::shared_replicated:
+    case Home::shared_per_lane:
       return "a copy for each lane, so no conflicts: shared_replicated takes " + passes;
-    case Path::shuffle:
+    case Home::lanes:
       return "an entry in each lane's registers: shuffle takes " + passes;
-    case Path::registers:
+    case Home::registers:
       return "the table in each thread: registers takes no pass, but " +
              amount(instructions_per_read(demand.path, profile), "instruction", "instructions");
-    case Path::ldg:
-    case Path::global:
+    case Home::global:
       break;
   }
   return explain_banks(profile, demand, passes) + explain_l1(profile, demand, gpu);

@@ -45,6 +45,12 @@ READPATH_JSON(TileMap, column_label, columns, rows, row_notes, tiles)
 READPATH_JSON(Chart, name, caption, same_axes, panels, map)
 READPATH_JSON(Listing, caption, lines, note)
 READPATH_JSON(Section, id, title, folded, sentences, charts, tables, listings)
+inline void to_json(Json& json, const PathLook& look) {
+  json = {{"path", name_of(look.path)},
+          {"colour", look.colour},
+          {"marker", look.marker},
+          {"size", look.size}};
+}
 READPATH_JSON(PathNote, path, meaning)
 READPATH_JSON(Part, title, question, sources, warnings, sections)
 
@@ -59,7 +65,8 @@ void make_printable(Json& json) {
 }  // namespace
 
 std::string report_json(const std::vector<NamedRun>& runs) {
-  Json document = {{"paths", path_notes(runs)}, {"parts", report_parts(runs)}};
+  Json document = {
+      {"paths", path_notes(runs)}, {"looks", path_looks()}, {"parts", report_parts(runs)}};
   make_printable(document);
   return dumped(document, -1);
 }

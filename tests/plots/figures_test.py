@@ -58,10 +58,12 @@ class Figures(unittest.TestCase):
         self.assertLess(other.get_ylim()[1], 10)
 
     def test_a_variant_wears_no_paths_colour(self):
-        from style import PATHS, styles_for
+        from style import styles_for, use_looks
 
-        names = [*PATHS, "constant via fallback", "constant via host", "mine"]
-        self.assertEqual(len({style["color"] for style in styles_for(names).values()}), len(names))
+        use_looks([{"path": "constant", "colour": "#123456", "marker": "o", "size": 5}])
+        styles = styles_for(["constant", "constant via fallback", "constant via host", "mine"])
+        self.assertEqual(styles["constant"]["color"], "#123456")
+        self.assertEqual(len({style["color"] for style in styles.values()}), len(styles))
 
 
 if __name__ == "__main__":
