@@ -33,10 +33,11 @@ class RangeProfiler {
     }
     READPATH_CUPTI(cuptiRangeProfilerEnable, enable);
     profiler_.reset(enable.pRangeProfilerObject);
+    blank_data_ = make_counter_data();
   }
 
   Figures count(const CounterRequest& request) {
-    std::vector<std::uint8_t> data = make_counter_data();
+    std::vector<std::uint8_t> data = blank_data_;
     configure(data);
     while (!replay(request)) {
     }
@@ -117,6 +118,7 @@ class RangeProfiler {
 
   MetricSet metrics_;
   std::unique_ptr<CUpti_RangeProfiler_Object, Disable> profiler_;
+  std::vector<std::uint8_t> blank_data_;  // takes 2 ms to make, and next to nothing to copy
 };
 
 }  // namespace
