@@ -4,7 +4,7 @@
 #include "capture/format/folder.hpp"
 #include "cli/try/private_folder.hpp"
 #include "ptx/survey/needs.hpp"
-#include "support.hpp"
+#include "tests/analysis/try/support.hpp"
 
 namespace readpath::tryout {
 namespace {

@@ -7,13 +7,13 @@
 #include <readpath/model/numbers.hpp>
 #include <readpath/model/text.hpp>
 
+#include "conclusions.hpp"
+#include "document/terminal/lines.hpp"
 #include "edit.hpp"
 #include "variants.hpp"
 
 namespace readpath::tryout {
 namespace {
-
-constexpr char kGlue = '\x01';  // a space at which no line may break; printable() lets none through
 
 // Keeps each text once, with all that it is said of, in the order in which they came.
 class Grouped {
@@ -42,75 +42,6 @@ class Grouped {
   std::vector<Group> groups_;
 };
 
-std::size_t columns_of(std::string_view text) {
-  return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
-}
-
-std::string micros(const Variant& variant) {
-  return format_figure(Metric::time, variant.time_ns.median);
-}
-
-std::string moves_in_words(const KernelReport& kernel, const Variant& variant) {
-  std::map<Path, std::vector<std::string>> by_path;
-  for (const ptx::Move& move : variant.moves)
-    by_path[move.path].push_back(kernel.tables[move.table].label);
-  std::vector<std::string> parts;
-  parts.reserve(by_path.size());
-  for (const auto& [path, labels] : by_path)
-    parts.push_back(join_with_and(labels) + " to " + name_of(path));
-  return join(parts, ", ");
-}
-
-std::string verdict_of(const KernelReport& kernel) {
-  if (kernel.best < 0) return fmt::format("no advice, as {}.", kernel.reason);
-  const Variant& best = kernel.variants[kernel.best];
-  if (kernel.best == 0) {
-    return fmt::format("leave it. No move clearly gains {:.0f}% on its {} µs.", 100 * kLeastGain,
-                       micros(best));
-  }
-  const std::string output = kernel.tolerance == 0
-                                 ? "same output"
-                                 : fmt::format("atomic sums within {:.2g}", kernel.tolerance);
-  return fmt::format("move {}. {} faster, {} to {} µs, {}.", moves_in_words(kernel, best),
-                     format_ratio(kernel.speedup(best)), micros(kernel.variants[0]), micros(best),
-                     output);
-}
-
-const char* where_is(const TableReport& table) {
-  return std::array{"in constant memory", "in global memory", "by value", "by pointer",
-                    "in local memory"}[static_cast<int>(table.space)];
-}
-
-TriedKernel conclusions_on(const KernelReport& kernel) {
-  TriedKernel saved{.name = short_name(kernel.name),
-                    .verdict = kernel.variants.empty() ? kernel.reason : verdict_of(kernel),
-                    .launch = static_cast<std::int64_t>(kernel.launch),
-                    .launches = static_cast<std::int64_t>(kernel.launches),
-                    .edit = kernel.edit,
-                    .depends_on = kernel.depends_on,
-                    .warnings = kernel.warnings};
-  if (kernel.time_share >= 0) saved.time_share = kernel.time_share;
-  for (const TableReport& table : kernel.tables) {
-    if (table.streamed) continue;
-    saved.tables.push_back({table.label, where_is(table), table.bytes, table.reason});
-    for (const LineReads& line : table.loads) {
-      saved.tables.back().lines.push_back({line.file, line.line,
-                                           static_cast<std::int64_t>(line.reads),
-                                           line.distinct_addresses, line.passes});
-    }
-  }
-  for (const Variant& variant : kernel.variants) {
-    const Status status = variant.status == Standing::failed        ? Status::failed
-                          : variant.status == Standing::unsupported ? Status::unsupported
-                                                                    : Status::ok;
-    const bool advised = std::ssize(saved.variants) == kernel.best;
-    saved.variants.push_back({moves_in_words(kernel, variant), status, variant.reason,
-                              variant.status == Standing::ok, advised, variant.flags});
-    if (variant.time_ns.median > 0) saved.variants.back().time_ns = variant.time_ns;
-  }
-  return saved;
-}
-
 class TextWriter {
  public:
   TextWriter(const Report& report, std::size_t columns) : report_(report), columns_(columns) {}
@@ -133,23 +64,9 @@ class TextWriter {
   }
 
  private:
-  void say(std::size_t indent, const std::string& sentence) { wrap(indent, printable(sentence)); }
-
-  void wrap(std::size_t indent, const std::string& safe) {
-    std::istringstream words(safe);
-    std::string line(indent, ' ');
-    for (std::string word; words >> word;) {
-      std::ranges::replace(word, kGlue, ' ');
-      const bool first = line.find_first_not_of(' ') == std::string::npos;
-      if (!first && columns_of(line) + 1 + columns_of(word) > columns_) {
-        text_ += line + '\n';
-        line.assign(indent + 2, ' ');
-      } else if (!first) {
-        line += ' ';
-      }
-      line += word;
-    }
-    text_ += line + '\n';
+  void say(std::size_t indent, const std::string& sentence) {
+    const std::string text = std::string(indent, ' ') + printable(sentence);
+    for (const std::string& line : lines_within(columns_, text, indent + 2)) text_ += line + '\n';
   }
 
   std::string title(const KernelReport& kernel) const {
@@ -210,7 +127,7 @@ class TextWriter {
   // Code may break at any space; a comment then goes on as one.
   void code(std::string line) {
     const std::string lead = line.starts_with("//") ? "// " : "    ";
-    while (4 + columns_of(line) > columns_) {
+    while (4 + width_of(line) > columns_) {
       const std::size_t space = line.rfind(' ', columns_ - 4);
       if (space == std::string::npos || space <= std::max(line.find_first_not_of(' '), lead.size()))
         break;
@@ -250,13 +167,13 @@ class TextWriter {
     std::vector<std::string> times;
     for (const Variant* variant : timed) {
       has_doubt_ |= !variant->flags.empty();
-      times.push_back(paths_of(*variant) + kGlue + micros(*variant) +
+      times.push_back(paths_of(*variant) + ' ' + micros(*variant) +
                       (variant->flags.empty() ? "" : "?"));
     }
-    wrap(4,
-         (times.empty() ? "" : "µs: " + join(times, ", ")) +
-             (unfit.empty() ? ""
-                            : (times.empty() ? "" : "; ") + ("cannot take " + join(unfit, ", "))));
+    say(4,
+        (times.empty() ? "" : "µs: " + join(times, ", ")) +
+            (unfit.empty() ? ""
+                           : (times.empty() ? "" : "; ") + ("cannot take " + join(unfit, ", "))));
   }
 
   static std::string paths_of(const Variant& variant) {
@@ -296,13 +213,6 @@ class TextWriter {
 };
 
 }  // namespace
-
-TriedProgram conclusions_of(const Report& report) {
-  TriedProgram program{.notes = report.notes};
-  for (const KernelReport& kernel : report.kernels)
-    program.kernels.push_back(conclusions_on(kernel));
-  return program;
-}
 
 std::string report_text(const Report& report, std::size_t columns) {
   return TextWriter(report, columns).write();
