@@ -62,21 +62,21 @@ std::string explain_l1(const Profile& profile, const Demand& demand, const Gpu& 
 std::string explain(const Profile& profile, const Demand& demand, const Gpu& gpu) {
   std::string passes = amount(demand.passes * profile.loads, "pass", "passes");
   if (profile.loads > 1) passes += fmt::format(" for an element's {} words", profile.loads);
+  const std::string takes = name_of(demand.path) + " takes ";
   switch (home_of(demand.path)) {
     case Home::symbol:
     case Home::argument:
       return explain_constant(profile, demand.path, passes);
     case Home::texture:
-      return "at most 8 lanes go at a time: texture takes " + passes +
-             explain_l1(profile, demand, gpu);
+      return "at most 8 lanes go at a time: " + takes + passes + explain_l1(profile, demand, gpu);
     case Home::shared:
       return explain_banks(profile, demand, passes);
     case Home::shared_per_lane:
-      return "a copy for each lane, so no conflicts: shared_replicated takes " + passes;
+      return "a copy for each lane, so no conflicts: " + takes + passes;
     case Home::lanes:
-      return "an entry in each lane's registers: shuffle takes " + passes;
+      return "an entry in each lane's registers: " + takes + passes;
     case Home::registers:
-      return "the table in each thread: registers takes no pass, but " +
+      return "the table in each thread: " + takes + "no pass, but " +
              amount(instructions_per_read(demand.path, profile), "instruction", "instructions");
     case Home::global:
       break;
