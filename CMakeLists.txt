@@ -42,10 +42,10 @@ readpath_precompiled_header(readpath_precompiled fmt/format.h fmt/ranges.h)
 target_link_libraries(readpath_precompiled PRIVATE fmt::fmt)
 
 add_subdirectory(model)
-add_subdirectory(ptx)
+add_subdirectory(system)
 add_subdirectory(analysis)
 add_subdirectory(harness)
-add_subdirectory(capture)
+add_subdirectory(programs)
 add_subdirectory(bench)
 add_subdirectory(cli)
 

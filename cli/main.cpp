@@ -1,8 +1,8 @@
 #include <readpath/bench/suites.hpp>
 #include <readpath/cli/program.hpp>
 
-#include "commands/commands.hpp"
-#include "try/command.hpp"
+#include "program_commands/scan.hpp"
+#include "program_commands/try.hpp"
 
 int main(int argc, char** argv) {
   readpath::Program program{readpath::built_in_suites(), readpath::compile_probes()};

@@ -21,7 +21,8 @@ function(readpath_target_defaults target)
 endfunction()
 
 # A static library of the sources under the current folder, less those that match a regular
-# expression in EXCLUDE. Its public headers are in include/; private ones are named from this folder.
+# expression in EXCLUDE. Its public headers are in include/; private ones are named from this
+# folder, or from the root.
 function(readpath_library target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXCLUDE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
@@ -30,7 +31,8 @@ function(readpath_library target)
   endforeach()
   add_library(${target} STATIC ${sources})
   target_include_directories(${target} PUBLIC
-    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include> PRIVATE .)
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+    $<INSTALL_INTERFACE:include> PRIVATE .)
   readpath_target_defaults(${target})
   readpath_share_precompiled(${target})
   readpath_unite(${target})

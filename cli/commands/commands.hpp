@@ -18,6 +18,5 @@ Command report_command();
 Command advise_command(const Program& program);
 Command validate_command(const Program& program, const std::vector<std::string>& words);
 Command claims_command();
-Command scan_command();  // in the program readpath alone
 
 }  // namespace readpath::cli

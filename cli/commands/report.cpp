@@ -12,7 +12,7 @@
 #include "files/report_folder.hpp"
 #include "files/saved_run.hpp"
 #include "options/selectors.hpp"
-#include "terminal/interrupt.hpp"
+#include "system/interrupt.hpp"
 
 namespace readpath::cli {
 namespace {

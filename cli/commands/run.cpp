@@ -13,7 +13,8 @@
 #include "options/benchmark_flags.hpp"
 #include "options/case_options.hpp"
 #include "options/gpu_options.hpp"
-#include "terminal/interrupt.hpp"
+#include "system/interrupt.hpp"
+#include "system/process.hpp"
 #include "terminal/profile_commands.hpp"
 #include "terminal/progress.hpp"
 #include "terminal/shell_words.hpp"
@@ -22,7 +23,6 @@ namespace readpath::cli {
 namespace {
 
 constexpr double kQuickRepetitionNs = 0.5e6;
-constexpr int kExitAfterSignal = 128;
 
 class RunCommand {
  public:

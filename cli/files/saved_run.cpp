@@ -8,7 +8,7 @@
 #include <readpath/model/errors.hpp>
 #include <readpath/model/result_file.hpp>
 
-#include "resources.hpp"
+#include "system/resources.hpp"
 #include "terminal/streams.hpp"
 
 namespace readpath::cli {

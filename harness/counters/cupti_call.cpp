@@ -1,30 +1,13 @@
 #include "cupti_call.hpp"
 
-#include <cstdlib>
+#include <array>
 
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "system/cupti_library.hpp"
+
 namespace readpath {
-
-namespace {
-
-// CUPTI opens two more libraries by bare name, which finds them only on the loader's path, or once
-// they are loaded.
-SharedLibrary load_cupti() {
-  const char* folder = std::getenv("READPATH_CUPTI_DIR");
-  const std::string first = folder != nullptr && *folder != '\0'
-                                ? fmt::format("{}/{}", folder, READPATH_CUPTI_SONAME)
-                                : READPATH_CUPTI_FILE;
-  const SharedLibrary cupti = {first.c_str(), READPATH_CUPTI_FILE, READPATH_CUPTI_SONAME};
-  if (!cupti.is_loaded()) return cupti;
-  for (const char* name : {"libnvperf_host.so", "libnvperf_target.so"}) {
-    [[maybe_unused]] const SharedLibrary beside_it = {(cupti.folder() / name).c_str()};
-  }
-  return cupti;
-}
-
-}  // namespace
 
 std::optional<std::string> cure_for(CUptiResult result, bool is_root) {
   switch (result) {
@@ -53,13 +36,14 @@ std::optional<std::string> cure_for(CUptiResult result, bool is_root) {
   }
 }
 
-const SharedLibrary& cupti_library() {
-  static const SharedLibrary library = load_cupti();
-  if (!library.is_loaded()) {
-    throw UnavailableError(READPATH_CUPTI_SONAME
-                           " cannot be loaded; add the folder that holds it to LD_LIBRARY_PATH");
-  }
-  return library;
+// CUPTI opens two more libraries by bare name, which finds them only on the loader's path, or once
+// they are loaded.
+const SharedLibrary& cupti_with_counters() {
+  const SharedLibrary& cupti = cupti_library();
+  [[maybe_unused]] static const std::array beside_it = {
+      SharedLibrary{(cupti.folder() / "libnvperf_host.so").c_str()},
+      SharedLibrary{(cupti.folder() / "libnvperf_target.so").c_str()}};
+  return cupti;
 }
 
 void check_cupti(CUptiResult result, const char* call) {

@@ -6,11 +6,11 @@
 
 #include <cupti_result.h>
 
-#include "shared_library.hpp"
+#include "system/shared_library.hpp"
 
 namespace readpath {
 
-const SharedLibrary& cupti_library();
+const SharedLibrary& cupti_with_counters();
 
 /// What the user can do about an error, if that is known.
 std::optional<std::string> cure_for(CUptiResult result, bool is_root);
@@ -20,7 +20,8 @@ void check_cupti(CUptiResult result, const char* call);
 
 }  // namespace readpath
 
-#define READPATH_CUPTI_FUNCTION(name) ::readpath::cupti_library().function<decltype(name)>(#name)
+#define READPATH_CUPTI_FUNCTION(name) \
+  ::readpath::cupti_with_counters().function<decltype(name)>(#name)
 
 #define READPATH_CUPTI_UNCHECKED(name, parameters) READPATH_CUPTI_FUNCTION(name)(&(parameters))
 

@@ -12,6 +12,8 @@
 #include <readpath/model/errors.hpp>
 #include <readpath/model/output_file.hpp>
 
+#include "system/descriptor.hpp"
+
 namespace readpath {
 namespace {
 
@@ -22,46 +24,33 @@ int checked(int result) {
   return result;
 }
 
-class Descriptor {
- public:
-  explicit Descriptor(int opened) : number_(checked(opened)) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { ::close(number_); }
-
-  int number() const { return number_; }
-
-  void write(std::string_view bytes) const {
-    while (!bytes.empty()) {
-      const auto written = static_cast<int>(::write(number_, bytes.data(), bytes.size()));
-      if (written < 0 && errno == EINTR) continue;
-      bytes.remove_prefix(static_cast<std::size_t>(checked(written)));
-    }
+void write_all(const Descriptor& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const auto written = static_cast<int>(::write(file.get(), bytes.data(), bytes.size()));
+    if (written < 0 && errno == EINTR) continue;
+    bytes.remove_prefix(static_cast<std::size_t>(checked(written)));
   }
-
- private:
-  int number_;
-};
+}
 
 // Beside the target, since a rename is atomic only within one file system.
 class Draft {
  public:
   explicit Draft(const fs::path& target)
       : path_(target.parent_path() / fmt::format(".readpath-{:08x}.tmp", std::random_device()())),
-        file_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {}
+        file_(checked(::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666))) {}
   ~Draft() { ::unlink(path_.c_str()); }
 
-  void write(std::string_view contents) const { file_.write(contents); }
+  void write(std::string_view contents) const { write_all(file_, contents); }
 
   void replace(const fs::path& target) const {
     if (struct stat old{}; ::stat(target.c_str(), &old) == 0) {
-      ::fchmod(file_.number(), old.st_mode & 0777);
+      ::fchmod(file_.get(), old.st_mode & 0777);
     }
-    if (::fsync(file_.number()) < 0 && errno != EINVAL) checked(-1);
+    if (::fsync(file_.get()) < 0 && errno != EINVAL) checked(-1);
     checked(::rename(path_.c_str(), target.c_str()));
     // The file is in place by now, and not every file system can sync a folder.
     const int folder = ::open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC);
-    if (folder >= 0) ::fsync(Descriptor(folder).number());
+    if (folder >= 0) ::fsync(Descriptor(folder).get());
   }
 
  private:
@@ -115,9 +104,9 @@ void write_atomically(const fs::path& file, std::string_view contents) {
   with_destination(file, [contents](const Destination& to) {
     if (to.stream) {
       std::fflush(nullptr);
-      Descriptor(to.descriptor ? ::dup(*to.descriptor)
-                               : ::open(to.path.c_str(), O_WRONLY | O_CLOEXEC))
-          .write(contents);
+      const Descriptor stream(checked(
+          to.descriptor ? ::dup(*to.descriptor) : ::open(to.path.c_str(), O_WRONLY | O_CLOEXEC)));
+      write_all(stream, contents);
       return;
     }
     prepare_to_replace(to.path);

@@ -1,6 +1,6 @@
 readpath_test_program(analysis_tests LABEL cpu
-  FOLDERS advise claims compare cost_model findings ranking report show try validate
-  LIBRARIES readpath_cli readpath_try nlohmann_json::nlohmann_json)
+  FOLDERS advise claims compare cost_model findings ranking report show validate
+  LIBRARIES readpath_cli nlohmann_json::nlohmann_json)
 target_include_directories(analysis_tests PRIVATE ${PROJECT_SOURCE_DIR}/analysis)
 readpath_test_folders()
 

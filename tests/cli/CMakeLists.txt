@@ -1,2 +1,1 @@
 readpath_python_tests(cli)
-readpath_test_folders()

@@ -1,6 +1,6 @@
 #include "fuzz.hpp"
-#include "ptx/binaries/dump.hpp"
-#include "ptx/moves/moves.hpp"
+#include "programs/ptx/binaries/dump.hpp"
+#include "programs/ptx/rewrites/moves.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace readpath;

@@ -1,0 +1,118 @@
+#include "sentences.hpp"
+
+#include <fmt/format.h>
+
+#include <readpath/analysis/wording.hpp>
+
+namespace readpath::scan {
+namespace {
+
+using ptx::Space;
+
+std::string size_text(std::int64_t bytes) { return format_rough_size(static_cast<double>(bytes)); }
+
+std::string with_size(const ptx::Table& table) {
+  return label_of(table) + (table.bytes ? fmt::format(" ({})", size_text(*table.bytes)) : "");
+}
+
+Sentences tell_per_lane(const Price& price, const ptx::Table& table) {
+  Sentences told{
+      "Constant memory is read at an index that may differ between lanes, and each further "
+      "address costs a pass. Only a run shows whether the lanes agree or scatter.",
+      "If they scatter, put the table in global memory and read it with __ldg, or copy it to "
+      "shared memory.",
+      with_size(table)};
+  if (price.most) {
+    told.cost = fmt::format("{} to {} cycles, up to {} __ldg", format_figure(*price.least),
+                            format_figure(*price.most), format_ratio(*price.slowdown));
+  }
+  return told;
+}
+
+Sentences tell_counter(const Price& price, const ptx::Table& table) {
+  Sentences told{
+      "Constant memory is read at a loop counter. Where ptxas makes that a uniform load, it goes "
+      "through a small cache of its own, which a long loop outgrows. Only a run shows "
+      "whether it does.",
+      "If the loop does little else, copy the table to shared memory, or take constant_indexed: "
+      "`(table + (threadIdx.x >= blockDim.x) * 16)[k]`",
+      with_size(table)};
+  if (price.most) {
+    told.cost = fmt::format("{} cycles over {}, {} constant_indexed", format_figure(*price.most),
+                            size_text(price.bytes), format_ratio(*price.slowdown));
+  }
+  return told;
+}
+
+Sentences tell_copy(const Price& price, const ptx::Table& table, const ScannedKernel& kernel) {
+  Sentences told{
+      fmt::format("Every thread copies a table to local memory{}.",
+                  kernel.stack_known ? "" : ", unless ptxas finds a way round it"),
+      table.copy_of == Space::argument
+          ? "Declare a copied argument `const __grid_constant__`, or inline what takes its address."
+          : "Make an array in a function `static const`, and read other tables in place.",
+      with_size(table)};
+  if (price.slowdown) {
+    told.cost = fmt::format("a short kernel takes {} as long with a copy of {}",
+                            format_ratio(*price.slowdown), size_text(price.bytes));
+  }
+  return told;
+}
+
+Sentences tell_pointers(const Finding& finding, const ScannedKernel& kernel) {
+  std::vector<std::string> names;
+  names.reserve(finding.tables.size());
+  for (const std::size_t i : finding.tables) names.push_back(label_of(kernel.facts.tables[i]));
+  const Price& price = finding.price;
+  Sentences told{
+      "A pointer is only read, but not by the read-only load, so its loads cannot be moved ahead "
+      "of stores.",
+      "If no output overlaps it, declare it `const __restrict__`, or use __ldg.",
+      join_with_and(names)};
+  if (price.most) {
+    told.cost = fmt::format("{} cycles over {}, where __ldg takes {}", format_figure(*price.most),
+                            size_text(price.bytes), format_figure(*price.cured));
+  }
+  return told;
+}
+
+}  // namespace
+
+std::string label_of(const ptx::Table& table) {
+  if (table.space == Space::constant || table.space == Space::global)
+    return ptx::demangle(table.name);
+  if (table.space == Space::local && table.copy_of != Space::argument) return "a local array";
+  const std::string argument = fmt::format("argument {}", table.argument + 1);
+  if (table.space == Space::local) return "a copy of " + argument;
+  return table.offset == 0 ? argument : fmt::format("{} at byte {}", argument, table.offset);
+}
+
+std::string obstacle_of(const ptx::Table& table) {
+  const std::string& text = table.obstacle;
+  const std::size_t start = text.find(" _");
+  if (start == std::string::npos) return text;
+  const std::size_t end = std::min(text.find(',', start), text.size());
+  return text.substr(0, start + 1) + ptx::demangle(text.substr(start + 1, end - start - 1)) +
+         text.substr(end);
+}
+
+std::optional<std::string> source_file(const ScannedKernel& kernel, std::uint32_t file,
+                                       std::uint32_t line) {
+  return line == 0 ? std::nullopt : std::optional(kernel.module->files.at(file));
+}
+
+Sentences tell(const Finding& finding, const ScannedKernel& kernel) {
+  const ptx::Table& table = kernel.facts.tables[finding.tables[0]];
+  switch (finding.kind) {
+    case Finding::per_lane_constant:
+      return tell_per_lane(finding.price, table);
+    case Finding::loop_counter:
+      return tell_counter(finding.price, table);
+    case Finding::local_copy:
+      return tell_copy(finding.price, table, kernel);
+    default:
+      return tell_pointers(finding, kernel);
+  }
+}
+
+}  // namespace readpath::scan

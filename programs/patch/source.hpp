@@ -1,0 +1,82 @@
+// The user's source: what it says of a table, and the replacements that make a change in it.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "programs/ptx/rewrites/moves.hpp"
+
+namespace readpath::programs {
+
+/// One table, as one kernel reads it.
+struct TableUse {
+  const ptx::Module* module = nullptr;
+  const std::vector<ptx::Kernel>* kernels = nullptr;  // all of the module's, launched or not
+  const ptx::Kernel* kernel = nullptr;
+  std::size_t table = 0;
+};
+
+/// What is not known is empty, or 0.
+struct TableInSource {
+  std::string name;  // of the parameter, member or variable: "curve", "params.weights"
+  std::int64_t entry_bytes = 0;
+  bool read_only = false;    // a pointer that is `const __restrict__`, or a `const` symbol
+  std::int64_t entries = 0;  // of a pointer: every index is a loop counter below this constant
+};
+
+/// One kernel reads one table by another path.
+struct Change {
+  TableUse use;
+  Path path = Path::global;
+  /// A symbol stays as it is for other kernels, and this one reads a second that is filled alike.
+  bool keeps_both = false;
+  std::int64_t bytes = 0;   // of a pointer: how many are copied, from where it points
+  std::string entries;      // and their count as the user spelt it, if they did
+  bool flat_blocks = true;  // no recorded launch had threads along y or z
+};
+
+/// What became of one change.
+struct Placement {
+  enum Kind {
+    patched,    // it is in the diff
+    described,  // its place is hidden, but made as `words` say, it is right for every kernel
+    withheld,   // no edit is known to be right
+  };
+  Kind kind = withheld;
+  std::string cause;  // unless patched: "a macro declares it", "other kernels run the same lines"
+  std::string words;  // if described: plain CUDA, with each step's place in a comment
+};
+
+struct Draft {
+  std::string diff;                   // unified, for `git apply` and `patch -p1`
+  std::vector<Placement> placements;  // one for each change
+};
+
+/// Each call takes many questions, as it starts the parser anew. None throws for a source that is
+/// missing or cannot be read.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  virtual std::vector<TableInSource> describe(const std::vector<TableUse>& uses) = 0;
+
+  /// The value of a constant expression, such as `2 * TAPS`, where that kernel stands.
+  virtual std::optional<std::int64_t> evaluate(const TableUse& use,
+                                               const std::string& expression) = 0;
+
+  /// A draft for each list of changes that are to be made together.
+  virtual std::vector<Draft> draft(const std::vector<std::vector<Change>>& lists) = 0;
+
+  /// What to install, if the parser is missing; else empty.
+  virtual std::string missing_parser() = 0;
+};
+
+/// Diffs apply in `root`, and touch no file outside it. A file that was changed after `built` is
+/// not what the program was compiled from.
+std::unique_ptr<Source> open_source(const std::filesystem::path& root,
+                                    std::optional<std::filesystem::file_time_type> built);
+
+}  // namespace readpath::programs

@@ -1,0 +1,57 @@
+#include "cuobjdump.hpp"
+
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include <readpath/model/errors.hpp>
+
+#include "programs/ptx/syntax/module.hpp"
+#include "system/process.hpp"
+#include "system/resources.hpp"
+
+namespace readpath::ptx {
+namespace {
+
+std::vector<std::string> places_of_cuobjdump() {
+  const char* chosen = std::getenv("READPATH_CUOBJDUMP");
+  if (chosen != nullptr && *chosen != '\0') return {chosen};
+  std::vector<std::string> places = {"cuobjdump", READPATH_TOOLKIT_BIN "/cuobjdump"};
+  if (const auto fetched = find_resource(".deps/bin/cuobjdump")) places.push_back(*fetched);
+  return places;
+}
+
+Transcript run_cuobjdump(const std::string& file) {
+  const std::vector<std::string> places = places_of_cuobjdump();
+  std::error_code last;
+  for (const std::string& program : places) {
+    try {
+      // Without -all, the PTX of a program built with -rdc is left out.
+      return run_for_output({program, "-all", "-ptx", "-res-usage", file}, "", kMaxModuleBytes);
+    } catch (const std::system_error& error) {
+      last = error.code();
+    }
+  }
+  throw UnavailableError(fmt::format(
+      "cannot run {} ({}), which unpacks binaries: put the toolkit's bin on PATH, install the "
+      "package cuda-cuobjdump, or set READPATH_CUOBJDUMP. A .ptx file needs none",
+      places[0], last.message()));
+}
+
+}  // namespace
+
+std::string dump_cuda_code(const std::filesystem::path& file) {
+  auto [exit, dump, said] = run_cuobjdump(std::filesystem::absolute(file));
+  const auto refusal = [&](std::string_view cause) {
+    return InputError(fmt::format("{}: {}", file.string(), cause));
+  };
+  if (dump.size() > kMaxModuleBytes) throw refusal("more than the limit of 1 GiB of PTX");
+  if (exit.status() == 0) return std::move(dump);
+  if (said.find("does not contain device code") != std::string::npos) {
+    throw refusal("it holds no CUDA code; if a library has the kernels, scan that");
+  }
+  throw refusal(fmt::format("it is damaged, cut short, or newer than this cuobjdump: {}",
+                            exit.signal != 0 ? exit.cause() : said.substr(0, said.find('\n'))));
+}
+
+}  // namespace readpath::ptx

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace readpath::ptx {
+
+/// The PTX and the kernels' resources in a binary, as cuobjdump prints them. Throws InputError if
+/// the file has none or is damaged, and UnavailableError if cuobjdump cannot be run.
+std::string dump_cuda_code(const std::filesystem::path& file);
+
+}  // namespace readpath::ptx

@@ -1,0 +1,52 @@
+#include <fmt/format.h>
+
+#include <readpath/model/errors.hpp>
+
+#include "programs/ptx/rewrites/passes.hpp"
+
+namespace readpath::ptx {
+
+InstructionText Rewriting::instruction_at(Site site) const {
+  InstructionText parts;
+  read_instruction(module.functions[site.function].body[site.statement].text(), parts);
+  return parts;
+}
+
+std::optional<Refusal> why_not(const Module& module, const Kernel& kernel,
+                               const std::vector<Move>& moves, const RunFacts* facts) {
+  const auto plan = lay_out(module, kernel, moves, facts);
+  const Refusal* refusal = std::get_if<Refusal>(&plan);
+  return refusal != nullptr ? std::optional(*refusal) : std::nullopt;
+}
+
+Rewritten rewrite(const Module& module, const Kernel& kernel, const std::vector<Move>& moves,
+                  const RunFacts* facts) {
+  const auto failure = [&](std::string_view cause) {
+    return InputError(fmt::format("{}: {} was not rewritten: {}", module.name,
+                                  module.functions[kernel.function].name, cause));
+  };
+  const auto plan = lay_out(module, kernel, moves, facts);
+  if (const Refusal* refusal = std::get_if<Refusal>(&plan)) throw failure(refusal->reason);
+  const auto& layouts = std::get<std::vector<Layout>>(plan);
+
+  Rewriting rewriting{module, kernel};
+  Rewritten& result = rewriting.result;
+  if (facts != nullptr) result.dynamic_shared_bytes = facts->dynamic_shared_bytes;
+  keep_only_kernel(rewriting);
+  for (const Layout& layout : layouts) {
+    const std::size_t changed = replace_loads(rewriting, layout);
+    if (changed == 0) throw failure("the move changed no load");
+    result.loads_changed += changed;
+  }
+  for (const Layout& layout : layouts) {
+    if (layout.in_place) continue;
+    declare_homes(rewriting, layout);
+    replace_addresses(rewriting, layout);
+    if (is_staged(layout.path)) stage(rewriting, layout);
+  }
+  if (result.shared_bytes > 0) rewriting.edits.prologues[kernel.function] += "\tbar.sync 0;\n";
+  result.ptx = print(module, rewriting.edits);
+  return std::move(result);
+}
+
+}  // namespace readpath::ptx

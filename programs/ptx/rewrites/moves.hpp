@@ -1,0 +1,80 @@
+// Moves a kernel's tables to other paths.
+//
+//   if (!why_not(module, kernel, {{table, Path::shared}}))
+//     load(rewrite(module, kernel, {{table, Path::shared}}).ptx);
+//
+// The result holds this kernel alone, with its functions and the module's variables. A symbol keeps
+// its name and its initializer in its new space, so the host fills it as before.
+#pragma once
+
+#include <readpath/path.hpp>
+
+#include "programs/ptx/tables/tables.hpp"
+
+namespace readpath::ptx {
+
+inline constexpr std::array kMovePaths = {
+    Path::constant, Path::constant_indexed, Path::ldg, Path::global, Path::texture,
+    Path::shared,   Path::shared_replicated};
+
+/// Takes along the tables of the same group.
+struct Move {
+  std::size_t table;  // of the kernel
+  Path path;
+};
+
+/// What a launch reads through a pointer argument. Giving it says that the launch writes none of
+/// these bytes, by any pointer.
+struct Extent {
+  std::uint64_t pointer = 0;  // the argument's value
+  std::int64_t first = 0;     // from there to the first byte that is read
+  std::int64_t bytes = 0;
+};
+
+/// What only a run can tell. Whoever gives these also does the result's fills.
+struct RunFacts {
+  std::map<std::size_t, Extent> extents;              // by table
+  std::set<std::size_t> in_bounds;                    // tables whose reads need no clamp
+  std::int64_t dynamic_shared_bytes = 0;              // of the launch
+  std::int64_t shared_limit = Limits{}.shared_bytes;  // for a block, after opting in
+};
+
+/// A copy to make before the launch, from a symbol, an argument or what a pointer points to.
+struct Fill {
+  std::size_t table;
+  std::int64_t first, bytes;
+  std::string symbol;  // that takes the bytes; or that of a Texture, whose buffer takes them
+  std::int64_t at = 0;
+};
+
+/// A texture object over a buffer of unsigned texels. Its handle goes in `symbol`.
+struct Texture {
+  std::string symbol;
+  std::int64_t bytes;
+  int texel_bytes;  // 8 and 16 are two and four 32-bit channels
+};
+
+struct Rewritten {
+  std::string ptx;
+  std::size_t loads_changed = 0;
+  std::int64_t shared_bytes = 0;          // that the moves add to a block
+  std::int64_t dynamic_shared_bytes = 0;  // to launch with, if run-time facts were given
+  std::vector<Fill> fills;
+  std::vector<Texture> textures;
+};
+
+struct Refusal {
+  enum Kind { unsafe, unchanged, needs_run, too_large };
+  Kind kind;
+  std::string reason;
+};
+
+/// Nothing if the moves can be made together.
+std::optional<Refusal> why_not(const Module& module, const Kernel& kernel,
+                               const std::vector<Move>& moves, const RunFacts* facts = nullptr);
+
+/// Throws InputError with why_not's reason, or if a move changed no load.
+Rewritten rewrite(const Module& module, const Kernel& kernel, const std::vector<Move>& moves,
+                  const RunFacts* facts = nullptr);
+
+}  // namespace readpath::ptx

@@ -1,0 +1,15 @@
+// Memory at the addresses that the program had, so that the pointers inside its data stay valid.
+#pragma once
+
+#include <vector>
+
+#include "programs/capture/format/capture.hpp"
+#include "programs/capture/format/ranges.hpp"
+
+namespace readpath::captured {
+
+/// Makes `device` current, maps its memory wherever the snapshot has an allocation, and returns
+/// where. That lasts as long as the process. Throws std::runtime_error if an address is taken.
+std::vector<capture::Range> occupy_addresses(const capture::Snapshot& snapshot, int device);
+
+}  // namespace readpath::captured

@@ -1,0 +1,194 @@
+#include "loaded_kernel.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <readpath/capacity_error.hpp>
+#include <readpath/cuda/device.hpp>
+
+#include "programs/capture/driver.hpp"
+
+namespace readpath::captured {
+namespace {
+
+// A newer toolkit stamps its version on PTX that an older driver could compile as it is.
+bool lower_version(std::string& ptx) {
+  const std::size_t dot = ptx.find('.', 1);
+  if (!ptx.starts_with(".version") || ptx.at(dot + 1) == '0') return false;
+  --ptx[dot + 1];
+  return true;
+}
+
+// The driver compiles PTX as a whole program, as nvcc does. A linker's code is relocatable, and
+// merges fewer constant loads.
+CUmodule compile(std::string code, std::uintptr_t most_registers) {
+  std::string log(4096, 0);
+  CUmodule module = nullptr;
+  CUresult result = CUDA_SUCCESS;
+  do {
+    std::array options = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+                          CU_JIT_MAX_REGISTERS};
+    std::array<std::uintptr_t, 3> values = {reinterpret_cast<std::uintptr_t>(log.data()),
+                                            log.size() - 1, most_registers};
+    result = READPATH_DRIVER_FUNCTION(cuModuleLoadDataEx)(
+        &module, code.c_str(), most_registers != 0 ? 3 : 2, options.data(),
+        reinterpret_cast<void**>(values.data()));
+  } while (result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION && lower_version(code));
+  log.resize(log.find_first_of(std::string_view("\n\0", 2)));
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) throw CapacityError("the GPU has no memory left for it");
+  if (log.find("too much") != std::string::npos) throw CapacityError(log);
+  if (result != CUDA_SUCCESS && !log.empty()) {
+    throw std::runtime_error("the driver cannot compile it: " + log);
+  }
+  capture::check_driver(result, "loading its code");
+  return module;
+}
+
+int function_attribute(CUfunction function, CUfunction_attribute attribute) {
+  int value = 0;
+  READPATH_DRIVER(cuFuncGetAttribute, &value, attribute, function);
+  return value;
+}
+
+// The most that let one block run.
+int registers_for(const capture::Snapshot& launch) {
+  const auto threads = static_cast<int>((launch.threads_per_block() + 127) / 128 * 128);
+  return std::min(device_attribute(cudaDevAttrMaxRegistersPerBlock) / threads / 8 * 8, 248);
+}
+
+CUtexObject make_texture(CUdeviceptr buffer, const ptx::Texture& texture) {
+  CUDA_RESOURCE_DESC resource{CU_RESOURCE_TYPE_LINEAR};
+  resource.res.linear = {buffer,
+                         texture.texel_bytes == 1   ? CU_AD_FORMAT_UNSIGNED_INT8
+                         : texture.texel_bytes == 2 ? CU_AD_FORMAT_UNSIGNED_INT16
+                                                    : CU_AD_FORMAT_UNSIGNED_INT32,
+                         static_cast<unsigned>(std::max(texture.texel_bytes / 4, 1)),
+                         static_cast<std::size_t>(texture.bytes)};
+  CUDA_TEXTURE_DESC sampling{};
+  sampling.flags = CU_TRSF_READ_AS_INTEGER;
+  CUtexObject handle = 0;
+  READPATH_DRIVER(cuTexObjectCreate, &handle, &resource, &sampling, nullptr);
+  return handle;
+}
+
+std::string contents_for(const ptx::Fill& fill, const Subject& subject, const Memory& memory) {
+  const ptx::Table& table = subject.kernel.tables[fill.table];
+  if (table.space == ptx::Space::pointer) {
+    return memory.bytes_at(subject.pointer_of(table) + fill.first, fill.bytes);
+  }
+  if (table.space == ptx::Space::argument) {
+    const capture::Bytes& value = subject.captured.snapshot.arguments.at(table.argument);
+    return std::string(value.begin(), value.end()).substr(fill.first, fill.bytes);
+  }
+  if (table.contents) return table.contents->substr(fill.first, fill.bytes);
+  const auto found = memory.constants().find(table.name);
+  if (found == memory.constants().end()) throw CapacityError("its contents were not captured");
+  return found->second.substr(fill.first, fill.bytes);
+}
+
+}  // namespace
+
+LoadedKernel::LoadedKernel(const Subject& subject, const Memory& memory, const ptx::Rewritten& code,
+                           bool cap_registers)
+    : subject_(subject),
+      shared_bytes_(std::max<std::int64_t>(code.dynamic_shared_bytes,
+                                           subject.captured.snapshot.shared_bytes)) {
+  const capture::Snapshot& launch = subject.captured.snapshot;
+  module_ = compile(code.ptx, cap_registers ? registers_for(launch) : 0);
+  READPATH_DRIVER(cuModuleGetFunction, &function_, module_, subject.captured.name.c_str());
+  const auto set = [this](CUfunction_attribute attribute, int value) {
+    return READPATH_DRIVER_FUNCTION(cuFuncSetAttribute)(function_, attribute, value) ==
+           CUDA_SUCCESS;
+  };
+  const auto dynamic = static_cast<int>(shared_bytes_);
+  if (dynamic > function_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) &&
+      !set(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, dynamic)) {
+    throw CapacityError("a block would need more shared memory than it can have");
+  }
+  if (launch.carveout >= 0)
+    set(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, launch.carveout);
+  if (launch.cluster[0] != 0) set(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
+  for (const ptx::MappedMemory& piece : memory.pieces()) {
+    places_.push_back(piece.symbol.empty() ? piece.address : find_symbol(piece.symbol));
+  }
+  fill(memory, code);
+}
+
+void LoadedKernel::fill(const Memory& memory, const ptx::Rewritten& code) {
+  for (const auto& [name, contents] : memory.constants()) {
+    const CUdeviceptr address = find_symbol(name);
+    if (address != 0) READPATH_DRIVER(cuMemcpyHtoD, address, contents.data(), contents.size());
+  }
+  std::map<std::string, CUdeviceptr> buffers;
+  for (const ptx::Texture& texture : code.textures) {
+    READPATH_DRIVER(cuMemAlloc, &buffers[texture.symbol], texture.bytes);
+    const CUtexObject handle = make_texture(buffers[texture.symbol], texture);
+    READPATH_DRIVER(cuMemcpyHtoD, symbol(texture.symbol), &handle, sizeof handle);
+  }
+  for (const ptx::Fill& one : code.fills) {
+    const std::string contents = contents_for(one, subject_, memory);
+    const CUdeviceptr to = buffers.contains(one.symbol) ? buffers[one.symbol] : symbol(one.symbol);
+    READPATH_DRIVER(cuMemcpyHtoD, to + one.at, contents.data(), contents.size());
+  }
+}
+
+void LoadedKernel::launch(cudaStream_t stream) const {
+  const capture::Snapshot& launch = subject_.captured.snapshot;
+  std::vector<void*> arguments;
+  arguments.reserve(launch.arguments.size());
+  for (const capture::Bytes& argument : launch.arguments) {
+    arguments.push_back(const_cast<std::uint8_t*>(argument.data()));
+  }
+  std::vector<CUlaunchAttribute> attributes;
+  if (launch.cooperative) {
+    attributes.emplace_back().id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
+    attributes.back().value.cooperative = 1;
+  }
+  if (launch.cluster[0] != 0) {
+    attributes.emplace_back().id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
+    attributes.back().value.clusterDim = {launch.cluster[0], launch.cluster[1], launch.cluster[2]};
+  }
+  const CUlaunchConfig config{launch.grid[0],    launch.grid[1],
+                              launch.grid[2],    launch.block[0],
+                              launch.block[1],   launch.block[2],
+                              shared_bytes_,     stream,
+                              attributes.data(), static_cast<unsigned>(attributes.size())};
+  const CUresult result =
+      READPATH_DRIVER_FUNCTION(cuLaunchKernelEx)(&config, function_, arguments.data(), nullptr);
+  if (result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES) {
+    throw CapacityError("a block would need more registers than it can have");
+  }
+  if (result == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE) {
+    throw CapacityError("the blocks of this cooperative launch would not all fit the GPU");
+  }
+  capture::check_driver(result, "its launch");
+}
+
+KernelInfo LoadedKernel::info() const {
+  const auto threads = static_cast<int>(subject_.captured.snapshot.threads_per_block());
+  int blocks = 0;
+  READPATH_DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, function_, threads,
+                  shared_bytes_);
+  const int resident = blocks * ((threads + kWarpSize - 1) / kWarpSize) * kWarpSize;
+  return {function_attribute(function_, CU_FUNC_ATTRIBUTE_NUM_REGS),
+          function_attribute(function_, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
+          function_attribute(function_, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + shared_bytes_,
+          resident / static_cast<double>(device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor))};
+}
+
+CUdeviceptr LoadedKernel::find_symbol(const std::string& name) const {
+  CUdeviceptr address = 0;
+  const CUresult result =
+      READPATH_DRIVER_FUNCTION(cuModuleGetGlobal)(&address, nullptr, module_, name.c_str());
+  if (result == CUDA_ERROR_NOT_FOUND) return 0;
+  capture::check_driver(result, "cuModuleGetGlobal");
+  return address;
+}
+
+CUdeviceptr LoadedKernel::symbol(const std::string& name) const {
+  const CUdeviceptr address = find_symbol(name);
+  if (address == 0) throw std::runtime_error("the compiled kernel lacks " + name);
+  return address;
+}
+
+}  // namespace readpath::captured

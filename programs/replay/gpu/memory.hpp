@@ -1,0 +1,84 @@
+// A captured launch's memory on the GPU: as it was before the launch, and as the original left it.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include <readpath/cuda/buffer.hpp>
+
+#include "differences.hpp"
+#include "programs/capture/format/capture.hpp"
+#include "programs/ptx/survey/survey.hpp"
+
+namespace readpath::captured {
+
+/// One launch to replay.
+struct Subject {
+  std::filesystem::path folder;
+  const capture::Kernel& captured;
+  const ptx::Module& module;
+  const ptx::Kernel& kernel;
+
+  /// The value of a pointer table.
+  std::uint64_t pointer_of(const ptx::Table& table) const;
+};
+
+/// Where each piece is for one loaded kernel, which has symbols of its own; 0 for one that it
+/// lacks.
+using Places = std::vector<std::uint64_t>;
+
+class Memory {
+ public:
+  /// Makes `device` current.
+  Memory(const Subject& subject, int device);
+
+  /// All that a launch can write.
+  const std::vector<ptx::MappedMemory>& pieces() const { return pieces_; }
+  /// The symbols that it cannot write.
+  const std::map<std::string, std::string>& constants() const { return constants_; }
+  /// From the state before the launch.
+  std::string bytes_at(std::uint64_t address, std::uint64_t bytes) const;
+  std::uint64_t touched() const;
+
+  /// Brings back the state before the launch.
+  void restore(const Places& places, cudaStream_t stream = nullptr) const;
+  /// The same, but only where one launch may change what the next one does.
+  void restore_inputs(const Places& places, cudaStream_t stream) const;
+
+  void keep_as_reference(const Places& places);
+  Difference against_reference(const Places& places) const;
+  /// Between the state before the launch and the reference.
+  Difference changes() const;
+  /// Whether the program's own launch left the reference's bytes in the blocks that it writes.
+  bool reference_matches_program() const;
+
+  /// These follow the survey.
+  void find_inputs(bool all);
+  bool is_written(std::uint64_t address, std::uint64_t bytes) const;
+  /// From now on a launch starts with its outputs wrong, until `load` is called again.
+  void spoil();
+  void load();
+
+ private:
+  struct Stretch {
+    std::size_t piece;
+    std::uint64_t offset, bytes;
+  };
+
+  /// Where the copies keep this byte of an allocation, or this symbol.
+  std::optional<std::uint64_t> position_of(std::uint64_t address, const std::string& symbol) const;
+  Copies before_and_after(std::uint64_t at, std::uint64_t bytes) const;
+  void restore(const Stretch& stretch, const Places& places, cudaStream_t stream) const;
+
+  const Subject& subject_;
+  std::vector<ptx::MappedMemory> pieces_;
+  std::map<std::string, std::string> constants_;
+  std::optional<DeviceBuffer<char>> before_, reference_, touched_;
+  std::vector<Stretch> inputs_;
+};
+
+inline std::uint64_t address_of(const void* device) {
+  return reinterpret_cast<std::uint64_t>(device);
+}
+
+}  // namespace readpath::captured

@@ -1,0 +1,78 @@
+// What `readpath scan` found in a user's files, what that costs, and how it is told.
+#pragma once
+
+#include <iosfwd>
+
+#include <readpath/model/result.hpp>
+
+#include "programs/ptx/binaries/dump.hpp"
+#include "programs/ptx/binaries/mangling.hpp"
+#include "programs/ptx/rewrites/moves.hpp"
+
+namespace readpath::scan {
+
+struct Input {
+  std::string file;
+  std::vector<std::string> architectures;  // of the PTX that was read
+  std::vector<std::string> passed_over;    // those that fit the GPU less well
+  std::vector<std::string> notes;
+};
+
+/// One move of one table, as --emit made or refused it.
+struct Emitted {
+  std::size_t table;
+  Path path;
+  std::string file;    // empty if it was refused,
+  std::string reason;  // and then why
+};
+
+struct ScannedKernel {
+  std::size_t input = 0;
+  std::string name, demangled;
+  std::shared_ptr<const ptx::Module> module;  // null if the file has only its machine code
+  ptx::Kernel facts;
+  std::optional<ptx::Resources> resources;
+  std::vector<Emitted> emitted;
+  bool stack_known = false;  // `resources` shows how much local memory it really has
+
+  std::int64_t local_bytes() const {
+    return stack_known || !module ? resources->local_bytes : facts.local_bytes;
+  }
+};
+
+/// Predicted from a run. If that lacks the cases, `lacking` says so and there are no figures.
+struct Price {
+  std::optional<double> least, most;  // cycles for a warp's read as it is written
+  std::optional<double> cured;        // and on the path of the cure, for the reads of `most`
+  std::optional<double> slowdown;     // at worst, against the cure
+  std::int64_t bytes = 0;             // the size that the figures are for
+  std::string lacking;
+};
+
+struct Finding {
+  enum Kind { per_lane_constant, loop_counter, local_copy, not_read_only };
+  Kind kind;
+  std::size_t kernel;
+  std::vector<std::size_t> tables;
+  std::uint32_t file = 0, line = 0;
+  int width = 4;
+  std::int64_t span = 0;  // the bytes that the load may reach
+  Price price;
+  bool minor = false;  // the load itself costs no more than its cure
+};
+
+struct Scan {
+  std::vector<Input> inputs;
+  std::vector<ScannedKernel> kernels;
+  std::vector<Finding> findings;  // worst first
+  std::string gpu, origin;        // of the run that priced them
+};
+
+/// Fills in `findings`. `source` names the run in messages.
+void find_costs(Scan& scan, const Run& run, const std::string& source);
+
+/// A kernel with nothing to gain gets one line, unless `every_load` is set.
+void print_text(const Scan& scan, bool every_load, std::ostream& out);
+void print_json(const Scan& scan, std::ostream& out);
+
+}  // namespace readpath::scan

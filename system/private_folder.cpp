@@ -1,0 +1,49 @@
+#include "private_folder.hpp"
+
+#include <cstdlib>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include <readpath/model/errors.hpp>
+
+namespace readpath {
+
+namespace fs = std::filesystem;
+
+PrivateFolder::PrivateFolder(const std::optional<std::string>& chosen) {
+  std::error_code error;
+  if (!chosen) {
+    const char* variable = std::getenv("TMPDIR");
+    const fs::path parent = fs::absolute(variable != nullptr && *variable != 0 ? variable : "/tmp");
+    std::string name = parent / "readpath-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+      throw InputError(fmt::format("cannot make a folder in {}: {}; set TMPDIR", parent.string(),
+                                   std::strerror(errno)));
+    }
+    path_ = name;
+    return;
+  }
+  path_ = fs::absolute(*chosen, error);
+  if (!error) existed_ = !fs::create_directories(path_, error);
+  if (!error && !fs::is_empty(path_, error) && !error) {
+    throw InputError(fmt::format("--keep {}: it is not empty; name a new folder", *chosen));
+  }
+  if (!error) fs::permissions(path_, fs::perms::owner_all, error);
+  if (error) throw InputError(fmt::format("--keep {}: {}", *chosen, error.message()));
+}
+
+PrivateFolder::~PrivateFolder() {
+  if (kept_) return;
+  std::error_code nothing_to_do;
+  if (!existed_) {
+    fs::remove_all(path_, nothing_to_do);
+    return;
+  }
+  for (fs::directory_iterator entry(path_, nothing_to_do), end; entry != end;
+       entry.increment(nothing_to_do)) {
+    fs::remove_all(entry->path(), nothing_to_do);
+  }
+}
+
+}  // namespace readpath

@@ -1,0 +1,143 @@
+// A kept capture, and the command's faults that need no GPU.
+#include <gmock/gmock.h>
+
+#include "cli/commands/try.hpp"
+#include "programs/capture/format/checksum.hpp"
+#include "programs/capture/format/folder.hpp"
+#include "programs/capture/format/ranges.hpp"
+#include "system/private_folder.hpp"
+#include "tests/programs/ptx/small_module.hpp"
+
+namespace readpath::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+std::pair<int, std::string> try_with(std::vector<const char*> words) {
+  words.insert(words.begin(), {"readpath", "try"});
+  ::testing::internal::CaptureStderr();
+  const int code = dispatch(static_cast<int>(words.size()), words.data(), {try_command({})});
+  return {code, ::testing::internal::GetCapturedStderr()};
+}
+
+class KeptCapture : public ::testing::Test {
+ protected:
+  KeptCapture() {
+    capture::Kernel kernel{"k", capture::checksum("image"), capture::checksum("ptx")};
+    kernel.snapshot = {.id = 7,
+                       .arguments = {{1, 2}},
+                       .blocks = {{.bytes = 6, .checksum = capture::checksum("memory")}}};
+    files_ = {capture::image_file(path(), kernel.image), capture::ptx_file(path(), kernel.ptx),
+              capture::memory_file(path(), 7), capture::index_file(path())};
+    capture::write_file(files_[0], "image");
+    capture::write_file(files_[1], "ptx");
+    capture::write_file(files_[2], "memory");
+    capture::write_file(capture::memory_file(path(), 6), "a warm-up");
+    capture::seal(path(), {"./app", 3, 0, {kernel}});
+  }
+
+  const fs::path& path() const { return folder_.path(); }
+
+  const PrivateFolder folder_;
+  std::vector<fs::path> files_;
+};
+
+TEST_F(KeptCapture, ReadsBackAndHoldsOnlyWhatItNames) {
+  const capture::Capture read = capture::open_capture(path());
+  EXPECT_EQ(read.program_exit, 3);
+  EXPECT_THAT(read.kernels.at(0).snapshot.arguments, ElementsAre(ElementsAre(1, 2)));
+  EXPECT_THAT(std::vector<fs::path>(fs::directory_iterator(path()), {}),
+              ::testing::UnorderedElementsAreArray(files_));
+}
+
+TEST_F(KeptCapture, ExitsTwoWhenAnyFileIsChangedCutOrGone) {
+  for (const fs::path& file : files_) {
+    const std::string whole = capture::read_file(file);
+    std::string changed = whole;
+    changed[whole.find_first_of("ap3o")] ^= 1;
+    for (const std::string& contents :
+         {changed, whole.substr(0, whole.size() / 2), std::string()}) {
+      capture::write_file(file, contents);
+      if (contents.empty()) fs::remove(file);
+      const auto [code, said] = try_with({"--replay", path().c_str()});
+      EXPECT_EQ(code, kExitBadInput);
+      EXPECT_THAT(said, HasSubstr(file.string()));
+    }
+    capture::write_file(file, whole);
+  }
+}
+
+TEST_F(KeptCapture, RefusesAnotherFormatByName) {
+  capture::write_file(files_[3], R"({"format": 2})");
+  EXPECT_THAT(try_with({"--replay", path().c_str()}).second, HasSubstr("format 2"));
+}
+
+TEST_F(KeptCapture, IsNeverWrittenOver) {
+  EXPECT_EQ(try_with({"--keep", path().c_str(), "--", "true"}).first, kExitBadInput);
+  EXPECT_NO_THROW(capture::open_capture(path()));
+}
+
+TEST(TryCommand, RefusesBadUsage) {
+  for (const std::vector<const char*>& words :
+       std::vector<std::vector<const char*>>{{},
+                                             {"--replay", "x", "--", "true"},
+                                             {"--path", "param", "--", "true"},
+                                             {"--launch", "0", "--", "true"},
+                                             {"--kernel", "(", "--", "true"}}) {
+    EXPECT_EQ(try_with(words).first, kExitBadInput);
+  }
+}
+
+TEST(TryCommand, StartsNothingAndKeepsNothingWithoutAGpu) {
+  const PrivateFolder folder;
+  const fs::path kept = folder.path() / "kept";
+  const fs::path mark = folder.path() / "ran";
+  EXPECT_EQ(
+      try_with({"--device", "999", "--keep", kept.c_str(), "--", "touch", mark.c_str()}).first,
+      kExitUnavailable);
+  EXPECT_TRUE(fs::is_empty(folder.path()));
+}
+
+TEST(PrivateFolder, IsClosedToOthersAndGoesUnlessKept) {
+  const PrivateFolder parent;
+  for (const bool keep : {false, true}) {
+    {
+      PrivateFolder folder(parent.path() / "capture");
+      EXPECT_EQ(fs::status(folder.path()).permissions(), fs::perms::owner_all);
+      capture::write_file(folder.path() / "data", "secret");
+      if (keep) folder.keep();
+    }
+    EXPECT_EQ(fs::is_empty(parent.path()), !keep);
+  }
+}
+
+TEST(CodeShelf, SaysWhyAKernelIsPassedOver) {
+  const PrivateFolder folder;
+  CodeShelf shelf(folder.path());
+  const auto prospect = [&](const std::string& image, int architecture = 90) {
+    capture::write_file(capture::image_file(folder.path(), capture::checksum(image)), image);
+    return shelf.inspect({capture::Topic::launch, "k", capture::checksum(image), architecture}, {});
+  };
+  const std::string with_table = *ptx::SmallModule(ptx::read_t_at("%r0")).module.storage;
+  EXPECT_TRUE(shelf.inspect({capture::Topic::launch, "k", 1}, {}).lacks_image);
+  EXPECT_THAT(prospect(with_table).needs.symbols, ElementsAre("T"));
+  EXPECT_EQ(shelf.code(prospect(with_table).ptx).kernels.size(), 1);
+  EXPECT_THAT(prospect(with_table, 75).reason, HasSubstr("code=compute_75"));
+  EXPECT_THAT(prospect("\177ELF").reason, HasSubstr("no PTX"));
+  const ptx::SmallModule math("ld.global.u32 %r0, [__cudart_pi];", ".global .b32 __cudart_pi[6];");
+  EXPECT_THAT(prospect(*math.module.storage).reason, HasSubstr("math library"));
+  EXPECT_EQ(prospect(*ptx::SmallModule("ret;").module.storage).reason, "it reads no table");
+}
+
+TEST(AddressRanges, JoinWhereTheyTouch) {
+  capture::Ranges ranges;
+  for (const capture::Range range : {capture::Range{10, 20}, {40, 50}, {20, 25}}) ranges.add(range);
+  EXPECT_EQ(ranges.around(24), (capture::Range{10, 25}));
+  EXPECT_FALSE(ranges.around(25));
+  EXPECT_THAT(ranges.outside({0, 45}), ElementsAre(capture::Range{0, 10}, capture::Range{25, 40}));
+}
+
+}  // namespace
+}  // namespace readpath::cli
