@@ -32,6 +32,7 @@ Json case_json(const RankedGroup& group, const Member& member) {
                {"status", name_of(result.status)},
                {"reason", ok ? Json() : Json(result.reason)},
                {"verified", result.verified},
+               {"waits_for_host", waits_for_host(result)},
                {"flags", result.flags},
                {"rank", member.rank == 0 ? Json() : Json(member.rank)},
                {"cycles", result.cycles},

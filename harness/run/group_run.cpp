@@ -175,6 +175,7 @@ class GroupRun {
     result.time_ns = time;
     if (!cycles.empty()) result.cycles = estimate_median(cycles);
     result.kernel = entry.trial.launch.kernel;
+    result.waits_for_host = entry.trial.operations > 1;
     result.details = entry.trial.details;
     result.details["clock_mhz"] = clock.median;
     result.flags = flags_for({.figure = result.cycles.value_or(time),

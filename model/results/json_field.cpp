@@ -161,6 +161,12 @@ std::string JsonField::text() const {
 
 std::string JsonField::version() const { return is_number() ? value_->dump() : text(); }
 
+std::string JsonField::object_text() const {
+  if (!present()) return "";
+  expect(value_->is_object(), "an object");
+  return value_->dump();
+}
+
 bool JsonField::boolean() const {
   if (!present()) return false;
   expect(value_->is_boolean(), "true or false");

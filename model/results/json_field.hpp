@@ -33,6 +33,8 @@ class JsonField {
   std::string text() const;
   /// Text, or a bare number such as 9.0 as it was written.
   std::string version() const;
+  /// A whole object as JSON, with its keys sorted.
+  std::string object_text() const;
   bool boolean() const;
   double number() const;
   std::int64_t integer() const;

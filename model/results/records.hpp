@@ -66,7 +66,8 @@ void fields(Is<CaseResult> auto& record, auto visit) {
   each(visit, FIELD_WITH(status, Rule::required),
        FIELD_WITH(reason, record.status == Status::ok ? Rule::sparse : Rule::plain),
        FIELD_WITH(failure, Rule::sparse), FIELD(verified), FIELD(flags), FIELD(time_ns),
-       FIELD(cycles), FIELD(passes), FIELD(counters), FIELD(kernel), FIELD(details));
+       FIELD(cycles), FIELD(passes), FIELD(counters), FIELD(kernel), FIELD(details),
+       FIELD_WITH(waits_for_host, Rule::sparse));
 }
 
 void fields(Is<BenchmarkRow> auto& record, auto visit) {
@@ -128,7 +129,8 @@ void fields(Is<RunContext> auto& record, auto visit) {
   each(visit, FIELD_WITH(version, Rule::version), FIELD(commit), FIELD(command),
        FIELD_WITH(driver, Rule::version), FIELD_WITH(toolkit, Rule::version), FIELD(complete),
        FIELD_WITH(gpu, Rule::required), FIELD(labels), FIELD(counters_note), FIELD(probes),
-       FIELD(suites), FIELD_WITH(tried, Rule::sparse));
+       FIELD(suites), FIELD_WITH(tried, Rule::sparse), FIELD_WITH(concluded, Rule::sparse),
+       FIELD_WITH(witness, Rule::sparse));
 }
 
 #undef FIELD

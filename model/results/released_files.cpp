@@ -1,4 +1,5 @@
-// What the files of version 0.1.0 leave unsaid. Later files say it, so nothing is added here.
+// What the files of versions 0.1.0 and 0.2.0 leave unsaid. Later files say it.
+#include <readpath/model/case_keys.hpp>
 #include <readpath/model/result.hpp>
 
 namespace readpath {
@@ -77,6 +78,14 @@ const SuiteInfo& suite_info(std::string_view name, const std::vector<SuiteInfo>&
 }
 
 const SuiteInfo& suite_info(std::string_view name) { return suite_info(name, released_suites()); }
+
+bool waits_for_host(const CaseResult& result) {
+  if (result.waits_for_host) return *result.waits_for_host;
+  const std::string& suite = result.id.suite;
+  if (suite == "advice") return result.id.get(key::kLaunches) > 1;
+  return suite == "update" || suite == "recurrence" || suite == "structs" ||
+         suite == "alternatives";
+}
 
 Failure failure_of(const CaseResult& result) {
   if (result.status != Status::failed) return Failure::none;

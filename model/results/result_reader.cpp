@@ -23,6 +23,7 @@ struct Reader {
   static void read(const JsonField& field, bool& truth) { truth = field.boolean(); }
   static void read(const JsonField& field, std::int64_t& whole) { whole = field.integer(); }
   static void read(const JsonField& field, double& number) { number = field.number(); }
+  static void read(const JsonField& field, JsonText& object) { object.text = field.object_text(); }
 
   static void read(const JsonField& field, std::optional<double>& amount) {
     if (!records::is_amount(amount.emplace(field.number()))) field.refuse("must not be negative");

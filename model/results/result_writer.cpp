@@ -1,4 +1,5 @@
 #include <charconv>
+#include <stdexcept>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -36,6 +37,9 @@ Json param(const ParamValue& value) {
 // they may call one another.
 struct Writer {
   static Json write(double number) { return figure(number); }
+  static Json write(const JsonText& object) {
+    return object.text.empty() ? Json() : Json::parse(object.text);
+  }
   static Json write(const std::optional<double>& amount) {
     return amount && records::is_amount(*amount) ? figure(*amount) : Json();
   }
@@ -78,6 +82,9 @@ struct Writer {
     records::fields(record,
                     [&]<class Value>(const char* name, const Value& value, records::Rule rule) {
                       Json written = write(value);
+                      if (std::is_same_v<Value, JsonText> && !written.is_null() &&
+                          !written.is_object())
+                        throw std::invalid_argument(fmt::format("{} must be an object", name));
                       if (rule != records::Rule::sparse || written != write(Value{}))
                         object[name] = std::move(written);
                     });

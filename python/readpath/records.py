@@ -92,6 +92,7 @@ class Case(_Details):
     status: Literal["ok", "unsupported", "failed"]
     reason: str | None
     verified: bool
+    waits_for_host: bool
     flags: list[str]
     rank: int | None
     cycles: Estimate | None

@@ -72,6 +72,41 @@ TEST(ResultFile, ASuiteReadsBackAsDeclaredAndOutranksTheReleasedOne) {
                       "suites[0].ranked_by must be cycles or time_ns"));
 }
 
+TEST(ResultFile, AnObjectWhoseFieldsAreUnknownIsKeptWhole) {
+  auto run = sample_run();
+  EXPECT_EQ(to_json(run).find("concluded"), std::string::npos);
+  EXPECT_EQ(parse(to_json(run)).context.witness.text, "");
+
+  run.context.concluded.text = R"({"a":[1,0.123456789012,null,{"b":"é\""}],"c":{}})";
+  run.context.witness.text = "{}";
+  const std::string saved = to_json(run);
+  EXPECT_NE(saved.find("\"concluded\": {\n"), std::string::npos);
+  EXPECT_EQ(parse(saved).context.concluded.text, run.context.concluded.text);
+  EXPECT_EQ(parse(saved).context.witness.text, "{}");
+  EXPECT_TRUE(refused(replaced(saved, "\"witness\": {}", "\"witness\": []"),
+                      "context.readpath.witness must be an object, not []"));
+
+  run.context.witness.text = "[]";
+  EXPECT_THROW(to_json(run), std::invalid_argument);
+}
+
+TEST(ResultFile, ACaseSaysWhetherItWaitsForTheHostAndAnOldOnesNameTells) {
+  const auto waits = [](const char* name, std::optional<bool> said) {
+    auto run = sample_run();
+    run.cases = {{.id = parse_case_name(name), .waits_for_host = said}};
+    return waits_for_host(parse(to_json(run)).cases.at(0));
+  };
+  EXPECT_TRUE(waits("mine/ldg/random", true));
+  EXPECT_FALSE(waits("update/ldg/uniform", false));
+  for (const char* name : {"update/ldg/uniform", "recurrence/ldg/sequential", "structs/ldg/uniform",
+                           "alternatives/ldg/uniform", "advice/param/uniform/launches:32"}) {
+    EXPECT_TRUE(waits(name, std::nullopt)) << name;
+  }
+  for (const char* name : {"mine/ldg/random", "reuse/ldg/random", "advice/param/uniform/reads:8"}) {
+    EXPECT_FALSE(waits(name, std::nullopt)) << name;
+  }
+}
+
 TEST(ResultFile, AFailureKeepsItsKindAndAnOldOneGetsItFromItsMessage) {
   const auto failure = [](const std::string& fields) {
     return parse(R"({"context": {"readpath": {"schema": 1, "gpu": {"name": "G"}}},

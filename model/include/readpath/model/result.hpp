@@ -64,7 +64,12 @@ struct CaseResult {
   /// Further figures, by suite: control_cycles, reads, loads_per_read, param_bytes, clock_mhz...
   Figures details;
   Failure failure = Failure::none;  // `reason` has the message
+  /// Its time includes the pace of the host. Ask waits_for_host(), which knows older files too.
+  std::optional<bool> waits_for_host;
 };
+
+/// What the case says; if it does not, as up to version 0.2.0, what its name tells.
+bool waits_for_host(const CaseResult& result);
 
 /// `failure`; for a failed case without one, as version 0.1.0 made them, what its message tells.
 Failure failure_of(const CaseResult& result);
@@ -168,6 +173,11 @@ struct TriedProgram {
   std::vector<std::string> notes;
 };
 
+/// A JSON object that is saved and loaded whole, whatever its fields. Empty if there is none.
+struct JsonText {
+  std::string text;
+};
+
 struct RunContext {
   Host host;
   std::string version;
@@ -182,6 +192,8 @@ struct RunContext {
   std::map<std::string, std::string> labels;  // the user's --benchmark_context
   std::vector<SuiteInfo> suites;  // in the order of the report; look one up with suite_info
   std::optional<TriedProgram> tried;
+  JsonText concluded;
+  JsonText witness;
 };
 
 struct Run {
