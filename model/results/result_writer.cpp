@@ -79,15 +79,14 @@ struct Writer {
 
   template <class Record>
   static Json with_fields(Json object, const Record& record) {
-    records::fields(record,
-                    [&]<class Value>(const char* name, const Value& value, records::Rule rule) {
-                      Json written = write(value);
-                      if (std::is_same_v<Value, JsonText> && !written.is_null() &&
-                          !written.is_object())
-                        throw std::invalid_argument(fmt::format("{} must be an object", name));
-                      if (rule != records::Rule::sparse || written != write(Value{}))
-                        object[name] = std::move(written);
-                    });
+    records::fields(
+        record, [&]<class Value>(const char* name, const Value& value, records::Rule rule) {
+          Json written = write(value);
+          if (std::is_same_v<Value, JsonText> && !written.is_null() && !written.is_object())
+            throw std::invalid_argument(fmt::format("{} must be an object", name));
+          if (rule != records::Rule::sparse || written != write(Value{}))
+            object[name] = std::move(written);
+        });
     return object;
   }
 };
