@@ -133,7 +133,7 @@ std::vector<TableReport> describe_tables(const ptx::Module& module, const ptx::K
   std::vector<TableReport> reports;
   for (std::size_t i = 0; i < kernel.tables.size(); ++i) {
     const ptx::Table& table = kernel.tables[i];
-    TableReport report{table.name, scan::label_of(table), table.space, table.bytes.value_or(0)};
+    TableReport report{table.name, ptx::label_of(table), table.space, table.bytes.value_or(0)};
     for (const ptx::Load& load : table.loads) line_of(report, module, load);
     if (const auto probes = probes_of_table(seen, i); !probes.empty()) {
       add_survey(report, module, table, probes, pointers.contains(i) ? pointers.at(i) : 0);

@@ -86,7 +86,7 @@ void warn_of_times(KernelReport& report, double mean_launch_ns) {
 
 bool Wishes::wants(const ptx::Table& table) const {
   return tables.empty() || std::ranges::count(tables, table.name) > 0 ||
-         std::ranges::count(tables, scan::label_of(table)) > 0;
+         std::ranges::count(tables, ptx::label_of(table)) > 0;
 }
 
 std::vector<Variant> single_moves(const ptx::Module& module, const ptx::Kernel& kernel,

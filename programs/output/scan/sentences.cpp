@@ -78,24 +78,6 @@ Sentences tell_pointers(const Finding& finding, const ScannedKernel& kernel) {
 
 }  // namespace
 
-std::string label_of(const ptx::Table& table) {
-  if (table.space == Space::constant || table.space == Space::global)
-    return ptx::demangle(table.name);
-  if (table.space == Space::local && table.copy_of != Space::argument) return "a local array";
-  const std::string argument = fmt::format("argument {}", table.argument + 1);
-  if (table.space == Space::local) return "a copy of " + argument;
-  return table.offset == 0 ? argument : fmt::format("{} at byte {}", argument, table.offset);
-}
-
-std::string obstacle_of(const ptx::Table& table) {
-  const std::string& text = table.obstacle;
-  const std::size_t start = text.find(" _");
-  if (start == std::string::npos) return text;
-  const std::size_t end = std::min(text.find(',', start), text.size());
-  return text.substr(0, start + 1) + ptx::demangle(text.substr(start + 1, end - start - 1)) +
-         text.substr(end);
-}
-
 std::optional<std::string> source_file(const ScannedKernel& kernel, std::uint32_t file,
                                        std::uint32_t line) {
   return line == 0 ? std::nullopt : std::optional(kernel.module->files.at(file));

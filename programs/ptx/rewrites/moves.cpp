@@ -1,8 +1,11 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include <readpath/model/errors.hpp>
 
 #include "programs/ptx/rewrites/passes.hpp"
+#include "programs/ptx/rewrites/rewrite.hpp"
 
 namespace readpath::ptx {
 
@@ -47,6 +50,18 @@ Rewritten rewrite(const Module& module, const Kernel& kernel, const std::vector<
   if (result.shared_bytes > 0) rewriting.edits.prologues[kernel.function] += "\tbar.sync 0;\n";
   result.ptx = print(module, rewriting.edits);
   return std::move(result);
+}
+
+bool needs_dynamic_shared(const Module& module, const Kernel& kernel,
+                          const std::vector<Move>& moves, const RunFacts* facts) {
+  const auto plan = lay_out(module, kernel, moves, facts);
+  const auto* layouts = std::get_if<std::vector<Layout>>(&plan);
+  return layouts != nullptr && std::ranges::any_of(*layouts, &Layout::dynamic);
+}
+
+std::optional<Edit> edit_of(const Table& table, Path path) {
+  const Rewrite* row = rewrite_to(path);
+  return row != nullptr ? row->edit(table) : std::nullopt;
 }
 
 }  // namespace readpath::ptx

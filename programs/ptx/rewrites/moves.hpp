@@ -9,6 +9,7 @@
 
 #include <readpath/path.hpp>
 
+#include "programs/ptx/rewrites/edit.hpp"
 #include "programs/ptx/tables/tables.hpp"
 
 namespace readpath::ptx {
@@ -76,5 +77,13 @@ std::optional<Refusal> why_not(const Module& module, const Kernel& kernel,
 /// Throws InputError with why_not's reason, or if a move changed no load.
 Rewritten rewrite(const Module& module, const Kernel& kernel, const std::vector<Move>& moves,
                   const RunFacts* facts = nullptr);
+
+/// Whether a copy does not fit static shared memory, so that every launch must ask for more.
+/// False if the moves are refused.
+bool needs_dynamic_shared(const Module& module, const Kernel& kernel,
+                          const std::vector<Move>& moves, const RunFacts* facts = nullptr);
+
+/// What the move is in the source. Nothing if no edit compiles to it.
+std::optional<Edit> edit_of(const Table& table, Path path);
 
 }  // namespace readpath::ptx

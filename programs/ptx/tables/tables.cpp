@@ -208,7 +208,9 @@ class TableFinder {
   }
 
   void check_symbol(const Symbol& symbol, Table& table) const {
-    if (symbol.module_index == kNone) {
+    if (table.name.starts_with("__cudart_")) {
+      table.obstacle = "it belongs to CUDA's math library";
+    } else if (symbol.module_index == kNone) {
       table.obstacle = "it is declared inside a function";
     } else if (symbol.variable.linkage == ".extern" || !table.bytes) {
       table.obstacle = "it is defined in another module";
@@ -253,6 +255,17 @@ std::vector<Kernel> find_tables(const Module& module) {
     }
   }
   return kernels;
+}
+
+std::optional<Range> proven_bytes(const Table& table) {
+  if (!table.obstacle.empty()) return std::nullopt;  // some reads may be unseen
+  std::optional<Range> all;
+  for (const Load& load : table.loads) {
+    if (!load.offsets) return std::nullopt;
+    const Range read{load.offsets->low, load.offsets->high + load.width - 1};
+    all = all ? Range{std::min(all->low, read.low), std::max(all->high, read.high)} : read;
+  }
+  return all;
 }
 
 }  // namespace readpath::ptx

@@ -80,4 +80,8 @@ struct Kernel {
 /// Throws InputError for a malformed instruction.
 std::vector<Kernel> find_tables(const Module& module);
 
+/// The first and the last byte that the table's loads can read in any launch, from the code alone.
+/// Nothing unless every load's offsets are proven. A launch need not read as far as that.
+std::optional<Range> proven_bytes(const Table& table);
+
 }  // namespace readpath::ptx
