@@ -13,6 +13,7 @@
 
 #include "files/saved_run.hpp"
 #include "model/cases/filter.hpp"
+#include "programs/output/scan/print.hpp"
 #include "programs/scan/emit.hpp"
 #include "programs/scan/inputs.hpp"
 #include "terminal/streams.hpp"

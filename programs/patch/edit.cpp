@@ -7,7 +7,7 @@
 
 #include <readpath/analysis/wording.hpp>
 
-#include "programs/ptx/rewrites/layout.hpp"
+#include "programs/ptx/rewrites/common/layout.hpp"
 #include "programs/ptx/syntax/instruction.hpp"
 #include "programs/scan/scan.hpp"
 

@@ -1,7 +1,5 @@
-// What `readpath scan` found in a user's files, what that costs, and how it is told.
+// What `readpath scan` found in a user's files, and what that costs.
 #pragma once
-
-#include <iosfwd>
 
 #include <readpath/model/result.hpp>
 
@@ -70,9 +68,5 @@ struct Scan {
 
 /// Fills in `findings`. `source` names the run in messages.
 void find_costs(Scan& scan, const Run& run, const std::string& source);
-
-/// A kernel with nothing to gain gets one line, unless `every_load` is set.
-void print_text(const Scan& scan, bool every_load, std::ostream& out);
-void print_json(const Scan& scan, std::ostream& out);
 
 }  // namespace readpath::scan

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "document/json.hpp"
+#include "print.hpp"
 #include "sentences.hpp"
 
 namespace readpath::scan {

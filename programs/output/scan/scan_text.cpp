@@ -11,6 +11,7 @@
 #include <readpath/analysis/wording.hpp>
 #include <readpath/model/text.hpp>
 
+#include "print.hpp"
 #include "sentences.hpp"
 
 namespace readpath::scan {
@@ -33,17 +34,6 @@ class FirstSeen {
   std::unordered_map<std::string, std::size_t> indices_;
 };
 
-// Without the list of parameters, which closes a demangled name.
-std::string_view without_parameters(std::string_view name) {
-  if (!name.ends_with(')')) return name;
-  for (int depth = 0; !name.empty();) {
-    depth += (name.back() == ')') - (name.back() == '(');
-    name.remove_suffix(1);
-    if (depth == 0) break;
-  }
-  return name.starts_with("void ") ? name.substr(5) : name;
-}
-
 std::string abridged(std::string_view name) {
   constexpr std::size_t kLongest = 48;
   const std::size_t arguments = name.find('<');
@@ -52,16 +42,15 @@ std::string abridged(std::string_view name) {
 }
 
 // Overloads keep their parameters.
-std::vector<std::string_view> short_names(const std::vector<ScannedKernel>& kernels) {
-  std::unordered_map<std::string_view, std::set<std::string_view>> overloads;
-  for (const ScannedKernel& kernel : kernels) {
-    overloads[without_parameters(kernel.demangled)].insert(kernel.demangled);
-  }
-  std::vector<std::string_view> names;
+std::vector<std::string> short_names(const std::vector<ScannedKernel>& kernels) {
+  std::vector<std::string> names;
   names.reserve(kernels.size());
+  std::unordered_map<std::string, std::set<std::string_view>> overloads;
   for (const ScannedKernel& kernel : kernels) {
-    const std::string_view name = without_parameters(kernel.demangled);
-    names.push_back(overloads[name].size() == 1 ? name : kernel.demangled);
+    overloads[names.emplace_back(ptx::short_name(kernel.name))].insert(kernel.demangled);
+  }
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    if (overloads[names[i]].size() > 1) names[i] = kernels[i].demangled;
   }
   return names;
 }
@@ -249,7 +238,7 @@ class TextPrinter {
 
   const Scan& scan_;
   std::ostream& out_;
-  std::vector<std::string_view> names_;
+  std::vector<std::string> names_;
   std::vector<Gain> gains_;
   std::string here_;
   FirstSeen<int> obstacles_;

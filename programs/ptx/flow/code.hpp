@@ -40,6 +40,7 @@ struct Instruction {
   std::uint16_t results = 0;
   std::uint16_t operands = 0;  // the results come first
   Op op = Op::opaque;
+  bool negated = false;  // it runs where its guard is false
   bool returns = false;  // a pass from a function back to its caller
 };
 

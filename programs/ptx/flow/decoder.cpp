@@ -97,6 +97,7 @@ class Decoder {
       const Operand guard = names_.resolve({parts_.predicate});
       if (guard.kind != Operand::reg) throw Malformed{text.data(), "the guard is not a register"};
       instruction.guard = guard.id;
+      instruction.negated = parts_.guard.find('!') != std::string_view::npos;
     }
     operands_.clear();
     std::size_t results = 0;

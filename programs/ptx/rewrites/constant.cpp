@@ -5,6 +5,18 @@ namespace readpath::ptx {
 namespace to_constant {
 namespace {
 
+bool is_already(const Table& table, const Load&) { return table.space == Space::constant; }
+
+void lay_out(Layout& layout, const Planning& planning) {
+  pack_in_constant(layout, planning);
+  require_contents(layout, planning);
+}
+
+void read(LoadWriter& load) {
+  load.find_in_home();
+  load.read("const", "%rpd0", load.rest);
+}
+
 std::optional<Edit> edit(const Table& table) {
   if (table.space == Space::constant) return std::nullopt;
   if (table.space == Space::global || table.space == Space::local)
@@ -20,6 +32,7 @@ std::optional<Edit> edit(const Table& table) {
 }  // namespace
 }  // namespace to_constant
 
-const Rewrite kToConstant = {to_constant::edit};
+const Rewrite kToConstant = {to_constant::is_already, to_constant::lay_out, nothing_to_prepare,
+                             to_constant::read, to_constant::edit};
 
 }  // namespace readpath::ptx

@@ -5,6 +5,17 @@ namespace readpath::ptx {
 namespace to_global {
 namespace {
 
+bool is_already(const Table& table, const Load& load) {
+  return is_in_global_memory(table) && !load.read_only;
+}
+
+void lay_out(Layout& layout, const Planning& planning) {
+  pack_in_global(layout, planning);
+  require_contents(layout, planning);
+}
+
+void read(LoadWriter& load) { load.read_global("global"); }
+
 std::optional<Edit> edit(const Table& table) {
   if (table.space != Space::constant && table.space != Space::local) return std::nullopt;
   return Edit{.home = StateSpace::global};
@@ -13,6 +24,7 @@ std::optional<Edit> edit(const Table& table) {
 }  // namespace
 }  // namespace to_global
 
-const Rewrite kToGlobal = {to_global::edit};
+const Rewrite kToGlobal = {to_global::is_already, to_global::lay_out, nothing_to_prepare,
+                           to_global::read, to_global::edit};
 
 }  // namespace readpath::ptx

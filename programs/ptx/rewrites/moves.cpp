@@ -4,7 +4,6 @@
 
 #include <readpath/model/errors.hpp>
 
-#include "programs/ptx/rewrites/passes.hpp"
 #include "programs/ptx/rewrites/rewrite.hpp"
 
 namespace readpath::ptx {
@@ -42,10 +41,11 @@ Rewritten rewrite(const Module& module, const Kernel& kernel, const std::vector<
     result.loads_changed += changed;
   }
   for (const Layout& layout : layouts) {
-    if (layout.in_place) continue;
-    declare_homes(rewriting, layout);
-    replace_addresses(rewriting, layout);
-    if (is_staged(layout.path)) stage(rewriting, layout);
+    if (!layout.in_place) {
+      declare_homes(rewriting, layout);
+      replace_addresses(rewriting, layout);
+    }
+    rewrite_to(layout.path)->prepare(rewriting, layout);
   }
   if (result.shared_bytes > 0) rewriting.edits.prologues[kernel.function] += "\tbar.sync 0;\n";
   result.ptx = print(module, rewriting.edits);

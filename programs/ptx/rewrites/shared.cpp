@@ -5,6 +5,26 @@ namespace readpath::ptx {
 namespace to_shared {
 namespace {
 
+void lay_out(Layout& layout, const Planning& planning) {
+  pack_for_staging(layout, planning);
+  require_no_earlier_writer(layout, planning);
+  layout.shared_bytes = round_up(layout.used_bytes(), 16);
+}
+
+void store_unit(Snippet& out, const Layout& layout, const Part& part, int unit) {
+  out.add("add.s32 %rp5, %rp5, %rp2");
+  out.add("st.shared.b{} [%rp5+{}], %rp4", 8 * unit, layout.shared_offset + part.start);
+}
+
+void prepare(Rewriting& rewriting, const Layout& layout) { stage(rewriting, layout, store_unit); }
+
+void read(LoadWriter& load) {
+  load.find_offset_in_copy();
+  load.out.add("mov.u32 %rp1, {}", load.layout.shared);
+  load.out.add("add.s32 %rp1, %rp1, %rp0");
+  load.read("shared", "%rp1", load.layout.shared_offset + load.rest);
+}
+
 std::optional<Edit> edit(const Table& table) {
   const bool stays = table.space != Space::constant && table.space != Space::local;
   return Edit{.home = stays ? StateSpace::generic : StateSpace::global,
@@ -18,6 +38,7 @@ std::optional<Edit> edit(const Table& table) {
 }  // namespace
 }  // namespace to_shared
 
-const Rewrite kToShared = {to_shared::edit};
+const Rewrite kToShared = {never_already, to_shared::lay_out, to_shared::prepare, to_shared::read,
+                           to_shared::edit};
 
 }  // namespace readpath::ptx

@@ -7,6 +7,54 @@ namespace readpath::ptx {
 namespace to_shared_replicated {
 namespace {
 
+// Lane L's copy of word W is word 32 * W + L.
+void lay_out(Layout& layout, const Planning& planning) {
+  pack_for_staging(layout, planning);
+  require_no_earlier_writer(layout, planning);
+  layout.word = std::max(layout.narrowest, 4);
+  layout.shared_bytes = round_up(layout.used_bytes(), layout.word) * kWarpSize;
+}
+
+void store_unit(Snippet& out, const Layout& layout, const Part& part, int unit) {
+  out.add("and.b32 %rp6, %rp2, {}", layout.word - 1);
+  out.add("add.s32 %rp5, %rp5, %rp6");
+  out.add("sub.s32 %rp6, %rp2, %rp6");
+  out.add("mad.lo.s32 %rp5, %rp6, {}, %rp5", kWarpSize);
+  out.add("mov.u32 %rp7, %laneid");
+  for (int turn = 0; turn < kWarpSize; ++turn) {  // each lane starts on its own copy and bank
+    out.add("xor.b32 %rp6, %rp7, {}", turn);
+    out.add("mad.lo.s32 %rp6, %rp6, {}, %rp5", layout.word);
+    out.add("st.shared.b{} [%rp6+{}], %rp4", 8 * unit,
+            layout.shared_offset + part.start * kWarpSize);
+  }
+}
+
+void prepare(Rewriting& rewriting, const Layout& layout) { stage(rewriting, layout, store_unit); }
+
+void read(LoadWriter& load) {
+  Snippet& out = load.out;
+  const int word = load.layout.word;
+  const int width = load.facts.width;
+  load.find_offset_in_copy();
+  if (load.rest % word != 0) load.add_rest();
+  out.add("mov.u32 %rp1, {}", load.layout.shared);
+  out.add("mov.u32 %rp2, %laneid");
+  out.add("mad.lo.s32 %rp1, %rp2, {}, %rp1", word);
+  if (width < word) {
+    out.add("and.b32 %rp2, %rp0, {}", word - 1);
+    out.add("add.s32 %rp1, %rp1, %rp2");
+    out.add("sub.s32 %rp0, %rp0, %rp2");
+  }
+  out.add("mad.lo.s32 %rp1, %rp0, {}, %rp1", kWarpSize);
+  const std::int64_t offset = load.layout.shared_offset + load.rest * kWarpSize;
+  if (width <= word) return load.read("shared", "%rp1", offset);
+  for (int byte = 0; byte < width; byte += 4) {
+    out.add("ld.shared.b32 %rp{}, [%rp1+{}]", 4 + byte / 4,
+            offset + byte / word * word * kWarpSize + byte % word);
+  }
+  load.unpack();
+}
+
 std::optional<Edit> edit(const Table& table) {
   const auto is_word = [](const Load& load) { return load.width >= 4; };
   if (!std::ranges::all_of(table.loads, is_word)) return std::nullopt;  // lanes would share banks
@@ -23,6 +71,8 @@ std::optional<Edit> edit(const Table& table) {
 }  // namespace
 }  // namespace to_shared_replicated
 
-const Rewrite kToSharedReplicated = {to_shared_replicated::edit};
+const Rewrite kToSharedReplicated = {never_already, to_shared_replicated::lay_out,
+                                     to_shared_replicated::prepare, to_shared_replicated::read,
+                                     to_shared_replicated::edit};
 
 }  // namespace readpath::ptx

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "programs/ptx/rewrites/passes.hpp"
-#include "programs/ptx/rewrites/snippet.hpp"
+#include "programs/ptx/rewrites/common/passes.hpp"
+#include "programs/ptx/rewrites/common/snippet.hpp"
 #include "programs/ptx/survey/recorders.hpp"
 
 namespace readpath::ptx {

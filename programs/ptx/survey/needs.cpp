@@ -1,6 +1,6 @@
 #include "programs/ptx/survey/needs.hpp"
 
-#include "programs/ptx/rewrites/passes.hpp"
+#include "programs/ptx/rewrites/common/passes.hpp"
 
 namespace readpath::ptx {
 

@@ -78,7 +78,7 @@ struct Site {
 /// What to print differently.
 struct Edits {
   std::map<Site, std::string> statements;
-  std::map<std::size_t, std::string> items;        // sections and directives
+  std::map<std::size_t, std::string> items;        // sections, directives and whole functions
   std::map<std::uint32_t, std::string> variables;  // their new declarations
   std::map<std::uint32_t, std::string> prologues;  // put first in a function's body
   std::string declarations;                        // put before the first variable or function

@@ -39,12 +39,13 @@ std::string print(const Module& module, const Edits& edits) {
   bool declared = false;
   const Item* first_name = nullptr;
   for (const Item& item : module.items) {
-    if (item.kind == Item::section || item.kind == Item::directive) {
-      const auto edit = edits.items.find(&item - module.items.data());
-      out.append(edit == edits.items.end() ? item.text : edit->second) += '\n';
+    const bool declares = item.kind == Item::variable || item.kind == Item::function;
+    if (declares && !std::exchange(declared, true)) out += edits.declarations;
+    const auto replaced = edits.items.find(&item - module.items.data());
+    if (replaced != edits.items.end() || !declares) {
+      out.append(replaced == edits.items.end() ? item.text : replaced->second) += '\n';
       continue;
     }
-    if (!std::exchange(declared, true)) out += edits.declarations;
     if (item.kind == Item::function) {
       const Function& function = module.functions[item.index];
       if (!edits.dropped.contains(function.name)) print_function(function, item.index, edits, out);

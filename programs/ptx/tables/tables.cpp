@@ -147,6 +147,7 @@ class TableFinder {
     kernel.functions.insert(kernel.functions.end(), code.foreign.begin(), code.foreign.end());
     for (const Symbol& symbol : code.symbols) {
       const Variable& variable = symbol.variable;
+      if (symbol.module_index != kNone) kernel.variables.push_back(symbol.module_index);
       if (variable.space == StateSpace::local) kernel.local_bytes += variable.bytes;
       if (variable.space != StateSpace::shared) continue;
       if (variable.linkage == ".extern") kernel.dynamic_shared = variable.name;

@@ -69,6 +69,7 @@ struct Kernel {
   std::uint32_t function = 0;  // of the module
   std::vector<Table> tables;
   std::vector<std::uint32_t> functions;  // all that it may run, with itself
+  std::vector<std::uint32_t> variables;  // of the module, that those name
   std::int64_t local_bytes = 0;          // as declared: ptxas may need less, or spill more
   std::int64_t shared_bytes = 0;         // static
   std::string dynamic_shared;            // the name of its dynamic shared memory, if it has any

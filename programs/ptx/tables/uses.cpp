@@ -180,7 +180,7 @@ class UseFinder {
       }
       // A plain read of one member of an argument is no look-up, and stays where it is.
       if (origin.space == Space::argument && address.kind == Operand::symbol) continue;
-      Access access{i, flow_.ranges.of(address), set.size() == 1};
+      Access access{i, flow_.ranges.of(address, i), set.size() == 1};
       if (origin.frame && !place_in_array(id, access)) continue;
       (instruction.op == Op::load ? uses_[id].loads : uses_[id].stores).push_back(access);
       uses_[id].written |= instruction.op == Op::store;

@@ -28,12 +28,12 @@ TEST(Moves, ToLdgTakeTheInitializerAndKeepTheGuard) {
   const SmallModule made(kLookUp, ".visible .const .align 4 .u32 T[4] = {1, 2, 3, 4};");
   const RunFacts facts = all_in_bounds();
   const std::string text = after(made, Path::ldg, &facts);
-  EXPECT_THAT(text, HasSubstr(".visible .global .align 16 .u32 T[4] = {1, 2, 3, 4};"));
+  EXPECT_THAT(text, HasSubstr(".visible .global .align 4 .u32 T[4] = {1, 2, 3, 4};"));
   EXPECT_THAT(text, Not(HasSubstr("const")));
   EXPECT_THAT(text, HasSubstr("mov.b64 %rd1, 0; mad.wide.u32 %rd2, %r1, 4, %rd1; mov.u64 %rpd0, T; "
                               "add.s64 %rpd0, %rpd0, %rd2; ld.global.nc.u32 %r2, [%rpd0+8];"));
   EXPECT_THAT(rewrite(made.module, made.kernel, {{0, Path::global}}).ptx,
-              HasSubstr("@%p1 ld.global.ca.u32"));
+              HasSubstr("@%p1 ld.global.u32"));
 }
 
 TEST(Moves, ToConstantIndexedAddAHiddenZeroThatIsMadeOnce) {

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include "programs/ptx/syntax/places.hpp"
 #include "small_module.hpp"
 
 namespace readpath::ptx {
@@ -80,6 +83,27 @@ TEST(Tables, ALoadInTheToolkitsHeaderIsAtItsCallersLine) {
       kConstantT + std::string(".file 1 \"a.cu\" .file 2 \"/cuda/include/sm_32_intrinsics.hpp\""));
   const std::vector<Load>& loads = made.table().loads;
   EXPECT_EQ(std::tie(loads[0].file, loads[0].line, loads[1].line), std::tuple(1U, 7U, 3U));
+}
+
+TEST(Tables, ALoadKnowsEachCallThatWasInlinedAroundIt) {
+  const std::string read = "\nld.const.u32 %r1, [T];\n";
+  const std::string helper =
+      ", function_name g, inlined_at 1 9 {0}\n.loc 2 134 49, function_name f, inlined_at 1 3 10";
+  const SmallModule made(read + ".loc 1 3 10" + fmt::format(fmt::runtime(helper), 5) + read +
+                             ".loc 1 3 10" + fmt::format(fmt::runtime(helper), 20) + read +
+                             ".loc 1 0 4" + read,
+                         kConstantT + std::string(".file 1 \"a.cu\" .file 2 \"b.cuh\""));
+  const auto places = [&](int i) { return inlining_of(made.module, made.table().loads[i].site); };
+  using Place = SourcePlace;
+  EXPECT_THAT(places(0), ElementsAre());
+  EXPECT_THAT(places(1), ElementsAre(Place{2, 134, 49}, Place{1, 3, 10}, Place{1, 9, 5}));
+  EXPECT_THAT(places(2), ElementsAre(Place{2, 134, 49}, Place{1, 3, 10}, Place{1, 9, 20}));
+  EXPECT_THAT(places(3), ElementsAre());
+}
+
+TEST(Tables, OfTheMathLibraryAreNotTheUsersToMove) {
+  const SmallModule made("ld.global.u32 %r0, [__cudart_pi];", ".global .b32 __cudart_pi[6];");
+  EXPECT_THAT(made.table("__cudart_pi").obstacle, HasSubstr("math library"));
 }
 
 TEST(Tables, ProveTheRangeOfAnIndex) {

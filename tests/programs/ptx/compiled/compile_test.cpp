@@ -61,6 +61,37 @@ TEST_P(EveryMove, Compiles) {
   EXPECT_EQ(paths.size(), kMovePaths.size());
 }
 
+// `style` names a function that the kernel does not call, and that reads the other table. It does
+// so through `hooks`, as an object does through its table of virtual functions.
+TEST(KernelAlone, KeepsTheVariablesThatItUsesWhateverTheyName) {
+  const Module module = read_module(R"(
+    .version 8.0 .target sm_80 .address_size 64
+    .func (.param .b32 result) hook();
+    .const .align 4 .u32 steps[4] = {1, 2, 3, 4};
+    .global .align 8 .u64 hooks[1] = {hook};
+    .const .align 8 .u64 style[2] = {7, generic(hooks)};
+    .func (.param .b32 result) hook() { .reg .b32 r; ld.const.u32 r, [steps]; st.param.b32 [result], r; ret; }
+    .func idle() { ret; }
+    .global .align 8 .u64 unused[1] = {idle};
+    .visible .entry k(.param .u64 out) {
+      .reg .b64 a, b; .reg .b32 r;
+      ld.param.u64 a, [out];
+      ld.const.u64 b, [style]; st.global.u64 [a], b;
+      ld.const.u32 r, [steps+4]; st.global.u32 [a+8], r;
+    })",
+                                    "hooks.ptx");
+  const Kernel kernel = find_tables(module).back();
+  ASSERT_EQ(kernel.tables.size(), 2);
+  const std::string file = std::filesystem::path(TRAPS_FOLDER) / "hooks.ptx.moved";
+  for (const Move move : {Move{0, Path::global}, {0, Path::shared}, {1, Path::ldg}}) {
+    const std::string text = rewrite(module, kernel, {move}).ptx;
+    EXPECT_EQ(text.find("idle"), std::string::npos);
+    std::ofstream(file) << text;
+    const std::string command = "'" PTXAS "' -O0 -arch=sm_80 -o /dev/null '" + file + "'";
+    EXPECT_EQ(std::system(command.c_str()), 0) << text;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Traps, EveryMove, ::testing::ValuesIn(builds()),
                          [](const auto& test) { return test.param; });
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 
-#include "programs/ptx/rewrites/passes.hpp"
-#include "programs/ptx/rewrites/snippet.hpp"
+#include "programs/ptx/rewrites/common/passes.hpp"
 
 namespace readpath::ptx {
 namespace {
@@ -18,29 +17,9 @@ void find_thread(Snippet& out) {
   }
 }
 
-// Stores %rp4 as the bytes at offset %rp2 of the part.
-void store_unit(Snippet& out, const Layout& layout, const Part& part, int unit) {
-  out.add("mov.u32 %rp5, {}", layout.shared);
-  if (layout.path == Path::shared) {
-    out.add("add.s32 %rp5, %rp5, %rp2");
-    return out.add("st.shared.b{} [%rp5+{}], %rp4", 8 * unit, layout.shared_offset + part.start);
-  }
-  out.add("and.b32 %rp6, %rp2, {}", layout.word - 1);
-  out.add("add.s32 %rp5, %rp5, %rp6");
-  out.add("sub.s32 %rp6, %rp2, %rp6");
-  out.add("mad.lo.s32 %rp5, %rp6, {}, %rp5", kWarpSize);
-  out.add("mov.u32 %rp7, %laneid");
-  for (int turn = 0; turn < kWarpSize; ++turn) {  // each lane starts on its own copy and bank
-    out.add("xor.b32 %rp6, %rp7, {}", turn);
-    out.add("mad.lo.s32 %rp6, %rp6, {}, %rp5", layout.word);
-    out.add("st.shared.b{} [%rp6+{}], %rp4", 8 * unit,
-            layout.shared_offset + part.start * kWarpSize);
-  }
-}
-
 // The block's threads share out the bytes from `begin` to `end`.
 void copy_units(Snippet& out, const Layout& layout, const Part& part, int unit, std::int64_t begin,
-                std::int64_t end) {
+                std::int64_t end, StoreUnit store_unit) {
   if (begin == end) return;
   const std::string loop = fmt::format("{}_copy_{}_{}", layout.name, part.index, begin);
   out.add("mad.lo.s32 %rp2, %rp0, {}, {}", unit, begin);
@@ -52,6 +31,7 @@ void copy_units(Snippet& out, const Layout& layout, const Part& part, int unit, 
   out.add("add.s64 %rpd1, %rpd0, %rpd1");
   out.add("ld.{}.u{} %rp4, [%rpd1]", part.home_space == StateSpace::param ? "param" : "global.nc",
           8 * unit);
+  out.add("mov.u32 %rp5, {}", layout.shared);
   store_unit(out, layout, part, unit);
   out.add("mad.lo.s32 %rp2, %rp1, {}, %rp2", unit);
   out.add("bra {}", loop);
@@ -60,7 +40,7 @@ void copy_units(Snippet& out, const Layout& layout, const Part& part, int unit, 
 
 }  // namespace
 
-void stage(Rewriting& rewriting, const Layout& layout) {
+void stage(Rewriting& rewriting, const Layout& layout, StoreUnit store_unit) {
   if (!layout.dynamic) {
     rewriting.edits.declarations +=
         fmt::format(".shared .align 16 .b8 {}[{}];\n", layout.shared, layout.shared_bytes);
@@ -88,8 +68,8 @@ void stage(Rewriting& rewriting, const Layout& layout) {
     const bool in_argument = part.home_space == StateSpace::param;
     const int unit = in_argument ? static_cast<int>(std::min<std::int64_t>(table.align, 4)) : 4;
     const std::int64_t whole = part.bytes / unit * unit;
-    copy_units(out, layout, part, unit, 0, whole);
-    copy_units(out, layout, part, 1, whole, part.bytes);
+    copy_units(out, layout, part, unit, 0, whole, store_unit);
+    copy_units(out, layout, part, 1, whole, part.bytes, store_unit);
   }
   rewriting.edits.prologues[rewriting.kernel.function] += fmt::format("\t{}\n", out.text());
 }

@@ -1,10 +1,9 @@
 #include <algorithm>
-#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "programs/ptx/rewrites/passes.hpp"
+#include "programs/ptx/rewrites/common/passes.hpp"
 
 namespace readpath::ptx {
 namespace {
@@ -14,55 +13,17 @@ std::string initializer_of(const std::string& contents) {
   return fmt::format(" = {{{}}}", fmt::join(bytes, ", "));
 }
 
-// Debug sections name every function and variable, and `debug` in .target asks for them.
-void drop_debug_information(const Module& module, Edits& edits) {
-  for (std::size_t i = 0; i < module.items.size(); ++i) {
-    const std::string_view text = module.items[i].text;
-    if (module.items[i].kind == Item::section) {
-      Tokens tokens(text);
-      tokens.take();
-      if (tokens.peek().text != ".debug_str") edits.items[i] = "";  // which .loc refers to
-    } else if (text.starts_with(".target") && module.debug) {
-      edits.items[i] = fmt::format(".target {}", module.target);
-    }
-  }
-}
-
 }  // namespace
-
-void keep_only_kernel(Rewriting& rewriting) {
-  const Module& module = rewriting.module;
-  std::set<std::string_view>& dropped = rewriting.edits.dropped;
-  for (const Function& function : module.functions) dropped.insert(function.name);
-  for (const std::uint32_t kept : rewriting.kernel.functions) {
-    dropped.erase(module.functions[kept].name);
-  }
-  for (bool again = true; std::exchange(again, false);) {
-    for (const Variable& variable : module.variables) {
-      const auto is_dropped = [&](std::string_view name) { return dropped.contains(name); };
-      if (std::any_of(variable.mentions.begin(), variable.mentions.end(), is_dropped)) {
-        again |= dropped.insert(variable.name).second;
-      }
-    }
-  }
-  for (std::size_t i = 0; i < module.items.size(); ++i) {
-    if (module.items[i].text.starts_with(".alias")) rewriting.edits.items[i] = "";
-  }
-  drop_debug_information(module, rewriting.edits);
-}
 
 void declare_homes(Rewriting& rewriting, const Layout& layout) {
   Edits& edits = rewriting.edits;
-  const bool texture = layout.path == Path::texture;
-  if (texture) {
-    edits.declarations += fmt::format(".visible .const .align 8 .u64 {};\n", layout.name);
-    rewriting.result.textures.push_back({layout.name, layout.bytes, layout.word});
-  }
   for (const Part& part : layout.parts) {
     const Table& table = *part.table;
     const char* space = part.home_space == StateSpace::constant ? ".const" : ".global";
-    const std::int64_t align = std::max<std::int64_t>(table.align, 16);
-    if (table.space == Space::constant || table.space == Space::global) {
+    // A symbol gets no more than its loads and the staging need, as its edit would give it none.
+    const std::int64_t align =
+        std::max<std::int64_t>(table.align, is_symbol(table) ? std::max(layout.widest, 4) : 16);
+    if (is_symbol(table)) {
       const Variable& variable = rewriting.module.variables[table.variable];
       const bool stays = table.space == Space::constant && part.home_space == StateSpace::constant;
       if (!stays) {
@@ -75,14 +36,10 @@ void declare_homes(Rewriting& rewriting, const Layout& layout) {
     } else if (table.contents) {
       edits.declarations += fmt::format(".visible {} .align {} .b8 {}[{}]{};\n", space, align,
                                         part.home, part.bytes, initializer_of(*table.contents));
-    } else if (!texture && !part.home.empty() && part.home_space != StateSpace::param) {
+    } else if (!part.home.empty() && part.home_space != StateSpace::param) {
       edits.declarations +=
           fmt::format(".visible {} .align {} .b8 {}[{}];\n", space, align, part.home, part.bytes);
       rewriting.result.fills.push_back({part.index, part.first, part.bytes, part.home});
-    }
-    if (texture) {
-      rewriting.result.fills.push_back(
-          {part.index, part.first, part.bytes, layout.name, part.start});
     }
   }
 }

@@ -1,7 +1,8 @@
 // The steps of a move. Each writes its part of the edits, and none looks at another's.
 #pragma once
 
-#include "programs/ptx/rewrites/layout.hpp"
+#include "programs/ptx/rewrites/common/layout.hpp"
+#include "programs/ptx/rewrites/common/snippet.hpp"
 #include "programs/ptx/syntax/instruction.hpp"
 
 namespace readpath::ptx {
@@ -15,7 +16,8 @@ struct Rewriting {
   InstructionText instruction_at(Site site) const;
 };
 
-/// Drops the other kernels, and the functions and tables of functions that this one cannot reach.
+/// Drops the other kernels, the functions that this one cannot reach, and the variables that name
+/// those, unless it uses them.
 void keep_only_kernel(Rewriting& rewriting);
 
 /// Declares each table in its new space, and lists what the host must fill.
@@ -28,7 +30,11 @@ std::size_t replace_loads(Rewriting& rewriting, const Layout& layout);
 /// argument may be where a pointer is born.
 void replace_addresses(Rewriting& rewriting, const Layout& layout);
 
+/// Stores the `unit` bytes in %rp4 as those at offset %rp2 of the part, in the copy that starts at
+/// %rp5. It may change %rp5 to %rp7.
+using StoreUnit = void (&)(Snippet& out, const Layout& layout, const Part& part, int unit);
+
 /// Copies the tables to shared memory at the kernel's entry, before any thread can return.
-void stage(Rewriting& rewriting, const Layout& layout);
+void stage(Rewriting& rewriting, const Layout& layout, StoreUnit store_unit);
 
 }  // namespace readpath::ptx

@@ -1,30 +1,32 @@
-#include "programs/ptx/rewrites/layout.hpp"
+#include "programs/ptx/rewrites/common/layout.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "programs/ptx/rewrites/rewrite.hpp"
+
 namespace readpath::ptx {
 namespace {
 
-constexpr std::int64_t kBias =
-    0x40000000;  // and the limit of a layout, which keeps handles in 31 bits
+// Also the limit of a layout, which keeps handles in 31 bits.
+constexpr std::int64_t kBias = 0x40000000;
 constexpr auto kStaticShared = static_cast<std::int64_t>(Limits{}.shared_bytes);
 
-std::int64_t round_up(std::int64_t bytes, std::int64_t unit) {
-  return (bytes + unit - 1) / unit * unit;
-}
-
-bool in_constant_bank(Path path) {
-  return path == Path::constant || path == Path::constant_indexed;
-}
-
-bool is_already(const Table& table, Path path) {
-  if (table.space == Space::constant) return path == Path::constant;
-  if (table.space != Space::global && table.space != Space::pointer) return false;
-  return (path == Path::ldg || path == Path::global) &&
-         std::all_of(table.loads.begin(), table.loads.end(),
-                     [&](const Load& load) { return load.read_only == (path == Path::ldg); });
+void measure(Part& part, int widest, const RunFacts* facts) {
+  part.in_bounds = facts != nullptr && facts->in_bounds.contains(part.index);
+  part.bytes = part.table->bytes.value_or(0);
+  if (part.table->space != Space::pointer) return;
+  if (facts == nullptr || !facts->extents.contains(part.index)) {
+    throw Refusal{Refusal::needs_run,
+                  "only a run shows a pointer's extent, and that nothing else writes there"};
+  }
+  const Extent& extent = facts->extents.at(part.index);
+  if (extent.bytes < widest) throw Refusal{Refusal::unsafe, "its extent is less than one load"};
+  // Starting on a multiple of 16 keeps every load aligned.
+  const auto lead = static_cast<std::int64_t>((extent.pointer + extent.first) % 16);
+  part.first = extent.first - lead;
+  part.bytes = extent.bytes + lead;
 }
 
 // Throws Refusal.
@@ -51,102 +53,40 @@ class Planner {
 
  private:
   Layout plan_group(std::size_t group, Path path) const {
-    if (std::find(kMovePaths.begin(), kMovePaths.end(), path) == kMovePaths.end()) {
+    const Rewrite* rewrite = rewrite_to(path);
+    if (rewrite == nullptr) {
       throw Refusal{Refusal::unsafe, fmt::format("no pass moves a table to {}", name_of(path))};
     }
     Layout layout{path, fmt::format("readpath_{}_{}", name_of(path), group)};
     while (module_.symbols.contains(layout.name)) layout.name += '_';
-    layout.in_place = path == Path::ldg || path == Path::global;
     bool unchanged = true;
     std::set<int> widths;
     for (std::size_t i = group; i < kernel_.tables.size(); ++i) {
       const Table& table = kernel_.tables[i];
       if (table.group != group) continue;
       if (!table.obstacle.empty()) throw Refusal{Refusal::unsafe, table.obstacle};
-      unchanged &= is_already(table, path);
-      layout.in_place &= table.space == Space::global || table.space == Space::pointer;
       if (table.compared) layout.bias = kBias;
-      for (const Load& load : table.loads) widths.insert(load.width);
+      for (const Load& load : table.loads) {
+        unchanged &= rewrite->is_already(table, load);
+        widths.insert(load.width);
+      }
       layout.parts.push_back({i, &table});
     }
-    if (unchanged || widths.empty()) {
+    if (unchanged) {
       throw Refusal{Refusal::unchanged,
                     fmt::format("it is read through {} already", name_of(path))};
     }
-    if (path == Path::texture && facts_ == nullptr) {
-      throw Refusal{Refusal::needs_run, "a texture object is made at run time"};
-    }
-    const bool one_texel = path == Path::texture && widths.size() == 1;
-    layout.word = one_texel ? *widths.begin() : std::max(*widths.begin(), 4);
-    for (Part& part : layout.parts) {
-      measure(part, *widths.rbegin());
-      choose_home(part, layout);
-      part.start = round_up(layout.bytes, std::max<std::int64_t>(part.table->align, 16));
-      layout.bytes = part.start + round_up(part.bytes, 16);
-      if (layout.bytes >= kBias && !layout.in_place) {
-        throw Refusal{Refusal::too_large, "a table that changes its place must be under 1 GiB"};
-      }
-    }
-    const auto texels = static_cast<std::size_t>(layout.bytes / layout.word);
-    if (path == Path::texture && texels > Limits{}.texels) {
-      throw Refusal{Refusal::too_large, fmt::format("a texture holds {} texels", Limits{}.texels)};
-    }
+    layout.narrowest = *widths.begin();
+    layout.widest = *widths.rbegin();
+    rewrite->lay_out(layout, {module_, kernel_, facts_});
     return layout;
-  }
-
-  void measure(Part& part, int widest) const {
-    part.in_bounds = facts_ != nullptr && facts_->in_bounds.contains(part.index);
-    part.bytes = part.table->bytes.value_or(0);
-    if (part.table->space != Space::pointer) return;
-    if (facts_ == nullptr || !facts_->extents.contains(part.index)) {
-      throw Refusal{Refusal::needs_run,
-                    "only a run shows a pointer's extent, and that nothing else writes there"};
-    }
-    const Extent& extent = facts_->extents.at(part.index);
-    if (extent.bytes < widest) throw Refusal{Refusal::unsafe, "its extent is less than one load"};
-    // Starting on a multiple of 16 keeps every load aligned.
-    const auto lead = static_cast<std::int64_t>((extent.pointer + extent.first) % 16);
-    part.first = extent.first - lead;
-    part.bytes = extent.bytes + lead;
-  }
-
-  void choose_home(Part& part, const Layout& layout) const {
-    const Table& table = *part.table;
-    const bool constant = in_constant_bank(layout.path);
-    const bool staged = is_staged(layout.path);
-    part.home_space = constant ? StateSpace::constant : StateSpace::global;
-    part.home = fmt::format("{}_{}", layout.name, part.index);
-    if (table.space == Space::constant || table.space == Space::global) {
-      part.home = table.name;
-      if (constant && (table.written_elsewhere || module_.variables[table.variable].managed)) {
-        throw Refusal{Refusal::unsafe, table.written_elsewhere ? "another kernel may write it"
-                                                               : "it is in managed memory"};
-      }
-    } else if (table.space == Space::argument) {
-      const bool in_kernel =
-          std::all_of(table.loads.begin(), table.loads.end(),
-                      [&](const Load& l) { return l.site.function == kernel_.function; });
-      if (staged ||
-          (layout.path == Path::constant_indexed && in_kernel && layout.parts.size() == 1)) {
-        part.home = table.name;
-        part.home_space = StateSpace::param;
-      } else if (facts_ == nullptr) {
-        throw Refusal{Refusal::needs_run, "an argument's contents are known only at run time"};
-      }
-    } else if (table.space == Space::pointer && (staged || layout.in_place)) {
-      part.home.clear();
-    }
-    const bool may_change = table.space == Space::pointer || table.written_elsewhere;
-    if (kernel_.waits_for_grid && may_change && (staged || layout.path == Path::ldg)) {
-      throw Refusal{Refusal::unsafe, "the kernel starts while another may still be writing it"};
-    }
   }
 
   void check_constant_bank(const std::vector<Layout>& layouts) const {
     std::map<std::string_view, std::int64_t> added;
     std::set<std::string_view> removed;
     for (const Layout& layout : layouts) {
-      if (layout.path == Path::texture) added[layout.name] = 8;
+      if (layout.constant_bytes > 0) added[layout.name] = layout.constant_bytes;
       for (const Part& part : layout.parts) {
         const bool was = part.table->space == Space::constant;
         const bool is = part.home_space == StateSpace::constant;
@@ -176,13 +116,10 @@ class Planner {
     std::int64_t fixed = kernel_.shared_bytes;
     std::int64_t dynamic = facts_ != nullptr ? facts_->dynamic_shared_bytes : 0;
     for (Layout& layout : layouts) {
-      if (!is_staged(layout.path)) continue;
+      if (layout.shared_bytes == 0) continue;
       if (kernel_.reads_shared_size) {
         throw Refusal{Refusal::unsafe, "the kernel asks how much shared memory it has"};
       }
-      std::int64_t used = layout.parts.back().start + layout.parts.back().bytes;
-      if (layout.path == Path::shared_replicated) used = round_up(used, layout.word) * kWarpSize;
-      layout.shared_bytes = round_up(used, 16);
       layout.dynamic = fixed + layout.shared_bytes > kStaticShared;
       layout.shared =
           layout.dynamic && !kernel_.dynamic_shared.empty() ? kernel_.dynamic_shared : layout.name;
@@ -207,6 +144,64 @@ class Planner {
 };
 
 }  // namespace
+
+void pack(Layout& layout, const Planning& planning) {
+  for (Part& part : layout.parts) {
+    const Table& table = *part.table;
+    measure(part, layout.widest, planning.facts);
+    part.home = is_symbol(table) ? table.name : fmt::format("{}_{}", layout.name, part.index);
+    part.start = round_up(layout.bytes, std::max<std::int64_t>(table.align, 16));
+    layout.bytes = part.start + round_up(part.bytes, 16);
+    if (layout.bytes >= kBias && !layout.in_place) {
+      throw Refusal{Refusal::too_large, "a table that changes its place must be under 1 GiB"};
+    }
+  }
+}
+
+void pack_in_global(Layout& layout, const Planning& planning) {
+  layout.in_place = std::ranges::all_of(
+      layout.parts, [](const Part& part) { return is_in_global_memory(*part.table); });
+  pack(layout, planning);
+}
+
+void pack_in_constant(Layout& layout, const Planning& planning) {
+  pack(layout, planning);
+  for (Part& part : layout.parts) {
+    const Table& table = *part.table;
+    part.home_space = StateSpace::constant;
+    if (table.written_elsewhere) throw Refusal{Refusal::unsafe, "another kernel may write it"};
+    if (is_symbol(table) && planning.module.variables[table.variable].managed) {
+      throw Refusal{Refusal::unsafe, "it is in managed memory"};
+    }
+  }
+}
+
+void pack_for_staging(Layout& layout, const Planning& planning) {
+  pack(layout, planning);
+  for (Part& part : layout.parts) {
+    if (part.table->space == Space::pointer) part.home.clear();
+    if (part.table->space == Space::argument) part.stay_in_argument();
+  }
+}
+
+void require_contents(const Layout& layout, const Planning& planning) {
+  for (const Part& part : layout.parts) {
+    const bool copied =
+        part.table->space == Space::argument && part.home_space != StateSpace::param;
+    if (copied && planning.facts == nullptr) {
+      throw Refusal{Refusal::needs_run, "an argument's contents are known only at run time"};
+    }
+  }
+}
+
+void require_no_earlier_writer(const Layout& layout, const Planning& planning) {
+  for (const Part& part : layout.parts) {
+    const bool may_change = part.table->space == Space::pointer || part.table->written_elsewhere;
+    if (planning.kernel.waits_for_grid && may_change) {
+      throw Refusal{Refusal::unsafe, "the kernel starts while another may still be writing it"};
+    }
+  }
+}
 
 std::variant<std::vector<Layout>, Refusal> lay_out(const Module& module, const Kernel& kernel,
                                                    const std::vector<Move>& moves,

@@ -1,0 +1,14 @@
+// What `readpath scan` prints.
+#pragma once
+
+#include <iosfwd>
+
+#include "programs/scan/scan.hpp"
+
+namespace readpath::scan {
+
+/// A kernel with nothing to gain gets one line, unless `every_load` is set.
+void print_text(const Scan& scan, bool every_load, std::ostream& out);
+void print_json(const Scan& scan, std::ostream& out);
+
+}  // namespace readpath::scan
