@@ -56,7 +56,7 @@ function(readpath_dependency package)
     # Only a part is installed, such as GoogleTest without gMock, and a second copy would clash.
     unset(${package}_DIR CACHE)
     set(source "")
-  elseif(NOT source AND READPATH_FROM_SOURCE AND EXISTS ${READPATH_DEPS}/src/${arg_APT})
+  elseif(NOT source AND EXISTS ${READPATH_DEPS}/src/${arg_APT})
     set(source ${READPATH_DEPS}/src/${arg_APT})
   elseif(NOT source)
     string(SUBSTRING ${arg_SHA256} 0 8 release)

@@ -59,7 +59,7 @@ configure() {
   local cmake=(cmake -S "$root" -B "$folder" --log-level=NOTICE "${options[@]}")
   "${cmake[@]}" >"$log" 2>&1 || status=$?
   [[ ! -s $missing ]] || sed -n 's/^Could not download/readpath: could not download/p' "$log" >&2
-  for way in debs conda system give_up; do
+  for way in debs conda sources give_up; do
     [[ -s $missing ]] || break
     get_libraries "$way" "$missing" || continue
     status=0

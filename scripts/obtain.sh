@@ -1,4 +1,4 @@
-# Gets what the machine lacks, into the checkout where it can. Sourced by common.sh.
+# Gets what the machine lacks, into the checkout and never into the system. Sourced by common.sh.
 # shellcheck shell=bash disable=SC2154
 
 # What the package managers print goes here, so that a way that fails costs one line.
@@ -7,6 +7,13 @@ obtain_log=$deps/log
 quietly() {
   mkdir -p "$deps"
   "$@" </dev/null >>"$obtain_log" 2>&1
+}
+
+# Debian's and Ubuntu's python3 comes without pip.
+add_pip() {
+  unpack_debs python3-pip-whl || return 1
+  local wheels=("$deps"/usr/share/python-wheels/pip-*.whl)
+  quietly "$venv/bin/python" "${wheels[-1]}/pip" install --no-index "${wheels[-1]}"
 }
 
 # Installs Python packages into .venv. A failure leaves no half-made .venv, as the program would
@@ -19,6 +26,7 @@ pip_install() {
     quietly python3 -m venv --system-site-packages "$venv" ||
       quietly python3 -m venv --system-site-packages --without-pip "$venv" || true
   fi
+  [[ ! -x $venv/bin/python ]] || quietly "$venv/bin/python" -m pip --version || add_pip || true
   if quietly "$venv/bin/python" -m pip install --disable-pip-version-check --retries 1 "$@"; then
     PATH=$venv/bin:$PATH
     return
@@ -87,21 +95,6 @@ unpack_sources() (
 
 package_manager() { if has dnf && ! has apt-get; then echo dnf; else echo apt-get; fi; }
 
-# The last resort, since it changes the machine.
-system_install() {
-  local manager
-  manager=$(package_manager)
-  [[ $(id -u) == 0 && ${READPATH_NO_INSTALL:-0} == 0 ]] && has "$manager" || return 1
-  say "installing $* on this system with $manager; READPATH_NO_INSTALL=1 forbids that"
-  if [[ $manager == dnf ]]; then
-    quietly dnf install --assumeyes "$@"
-  else
-    quietly apt-get "${apt_patience[@]}" update || true
-    DEBIAN_FRONTEND=noninteractive quietly apt-get "${apt_patience[@]}" install --yes \
-      --no-install-recommends "$@"
-  fi
-}
-
 # could_not_get WHAT PACKAGE...
 could_not_get() {
   say "could not get $1 (what was tried is in $obtain_log). To install:
@@ -120,7 +113,6 @@ get_libraries() {
     debs) unpack_debs "${debs[@]}" ;;
     sources) unpack_sources "${debs[@]}" ;;
     conda) conda_install "$deps/conda" "${condas[@]}" ;;
-    system) system_install "${native[@]}" ;;
     give_up) could_not_get "${labels[*]}" "${native[@]}" && exit 3 ;;
   esac
 }
@@ -134,10 +126,21 @@ get_plot_packages() {
     conda_install "$venv" python pip matplotlib-base jinja2 && PATH=$venv/bin:$PATH && return
     [[ -x $venv/bin/python ]] || rm -rf "$venv"
   fi
-  local packages=(python3-matplotlib python3-jinja2)
-  system_install "${packages[@]}" && can_draw && return
-  could_not_get "matplotlib and Jinja2" "${packages[@]}"
+  could_not_get "matplotlib and Jinja2" python3-matplotlib python3-jinja2
   return 1
+}
+
+# Only `readpath try --patch` needs these, so this never fails.
+get_patch_packages() {
+  [[ -z ${READPATH_PYTHON:-} ]] || return 0
+  ! python3 -c 'import tree_sitter, tree_sitter_cuda' 2>/dev/null || return 0
+  if pip_install 'tree-sitter>=0.23.2' 'tree-sitter-cuda>=0.21'; then
+    # A new .venv does not see the packages of an environment that was active.
+    get_plot_packages || true
+  else
+    say "could not get tree-sitter, which only \`readpath try --patch\` needs. To install:
+  python3 -m pip install tree-sitter tree-sitter-cuda"
+  fi
 }
 
 get_build_tools() {

@@ -14,6 +14,15 @@ echo 'fmt>=9 libfmt-dev fmt-devel fmt=9' >build/missing-libraries
 echo 'CMake Error at CMakeLists.txt'; exit 1
 """
 
+# It has pip once there is a file `pip`, and lists what it installs in the file `installed`.
+PYTHON_IN_VENV = """
+case $1 in
+  -c) [[ $2 == *jinja2* ]] && grep -qs jinja2 installed ;;
+  -m) [[ -e pip ]] && { [[ $3 != install ]] || echo "$*" >>installed; } ;;
+  *) [[ -f ${1%/pip} ]] && touch pip ;;
+esac
+"""
+
 
 class Obtain(WithFakes):
     def setUp(self):
@@ -29,14 +38,7 @@ class Obtain(WithFakes):
         variables.setdefault("READPATH_CUOBJDUMP", "cuobjdump")
         return self.finish(self.start("scripts/run", "--build-only", **variables))
 
-    def expect_the_install_line(self, **variables):
-        code, output = self.build(**variables)
-        self.assertEqual(code, 3)
-        self.assertRegex(output, "could not get fmt>=9 .* sudo apt-get install libfmt-dev$")
-        self.assertNotIn("CMake", output)
-        self.assertFalse((self.folder / "got").exists())
-
-    def test_packages_are_unpacked_in_the_checkout_before_anything_is_installed(self):
+    def test_packages_are_unpacked_in_the_checkout(self):
         self.fake("bin/apt-get", '[[ $* == *" download libfmt-dev" ]] && touch fmt.deb')
         code, output = self.build()
         self.assertEqual(code, 0, output)
@@ -46,23 +48,59 @@ class Obtain(WithFakes):
         self.fake("bin/apt-get", "[[ $* == *Lists=*/.deps/*download* ]] && touch fmt.deb")
         self.assertEqual(self.build()[0], 0)
 
-    def test_conda_comes_before_the_system(self):
+    def test_conda_comes_next(self):
         self.fake("bin/micromamba", "[[ $* == *'/.deps/conda '*fmt=9 ]] && touch got")
         code, output = self.build()
         self.assertEqual(code, 0, output)
-        self.assertNotIn("on this system", output)
+        self.assertNotIn("sources", output)
 
-    def test_root_installs_on_the_system_last_and_names_the_packages(self):
+    def test_the_sources_come_last(self):
+        archive = "mkdir fmt-9; touch fmt-9/CMakeLists.txt; tar -czf fmt_9.orig.tar.gz fmt-9"
+        self.fake("bin/apt-get", f'[[ $* == *" source "*libfmt-dev ]] || exit 1; {archive}')
+        self.fake("bin/cmake", CMAKE.replace("-e got", "-e .deps/src/libfmt-dev/CMakeLists.txt"))
         code, output = self.build()
         self.assertEqual(code, 0, output)
-        self.assertRegex(output, "unpacking.*conda-forge.*installing libfmt-dev on this system")
+        self.assertRegex(output, "unpacking libfmt-dev.*conda-forge.*the sources of libfmt-dev")
 
-    def test_root_can_forbid_that(self):
-        self.expect_the_install_line(READPATH_NO_INSTALL="1")
+    def test_not_even_root_installs_a_library_on_the_system(self):
+        code, output = self.build()
+        self.assertEqual(code, 3)
+        self.assertRegex(output, "could not get fmt>=9 .* sudo apt-get install libfmt-dev$")
+        self.assertNotIn("CMake", output)
+        self.assertFalse((self.folder / "got").exists())
 
-    def test_nobody_else_installs_on_the_system(self):
-        self.fake("bin/id", "echo 1000")
-        self.expect_the_install_line()
+    def test_nor_python_packages_and_going_without_them_is_no_failure(self):
+        self.fake("bin/cmake", "echo cmake version 4.1.0")
+        self.fake("bin/python3", "exit 1")
+        code, output = self.build()
+        self.assertEqual(code, 0, output)
+        self.assertIn("sudo apt-get install python3-matplotlib python3-jinja2", output)
+        self.assertIn("pip install tree-sitter tree-sitter-cuda", output)
+        self.assertFalse((self.folder / "got").exists())
+        self.assertFalse((self.folder / ".venv").exists())
+
+    def with_python(self, imports, has_pip=True):
+        """What is installed into .venv, where the machine's python3 has only `imports`."""
+        self.fake("bin/cmake", "echo cmake version 4.1.0")
+        self.fake("in_venv", PYTHON_IN_VENV)
+        make_venv = "mkdir -p .venv/bin; cp in_venv .venv/bin/python; cp in_venv .venv/bin/python3"
+        self.fake(
+            "bin/python3", f"[[ $1 == -c ]] && {{ [[ $2 == *{imports}* ]]; exit; }}; {make_venv}"
+        )
+        if has_pip:
+            (self.folder / "pip").touch()
+        code, output = self.build()
+        self.assertEqual(code, 0, output)
+        return (self.folder / "installed").read_text()
+
+    def test_a_venv_that_is_made_for_tree_sitter_can_draw_too(self):
+        self.assertRegex(self.with_python("jinja2"), "tree-sitter-cuda.*\n.*matplotlib jinja2\n$")
+
+    def test_a_python_without_pip_gets_debians(self):
+        self.fake("bin/apt-get", '[[ $* == *" download python3-pip-whl" ]] && touch pip.deb')
+        self.fake("bin/dpkg-deb", 'install -D /dev/null "$3/usr/share/python-wheels/pip-23.whl"')
+        installed = self.with_python("nothing", has_pip=False)
+        self.assertRegex(installed, "matplotlib jinja2\n.*tree-sitter-cuda.*\n$")
 
     def test_another_failure_of_cmake_is_shown(self):
         self.fake("bin/cmake", "echo cmake version 4.1.0; [[ $1 == --version ]] || ! echo broken")
