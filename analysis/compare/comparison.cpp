@@ -20,8 +20,18 @@ bool was_profiled(const Change& change) {
   return has_flag(*change.before, flag::kProfiled) || has_flag(*change.after, flag::kProfiled);
 }
 
+bool are_two_cards_of_a_model(const Gpu& one, const Gpu& other) {
+  return one.name == other.name && one.uuid != other.uuid;
+}
+
+HostPart host_part_in(const Change& change, const SuiteInfo& suite) {
+  if (suite.times_host) return HostPart::is_timed;
+  const bool waits = waits_for_host(*change.before) || waits_for_host(*change.after);
+  return waits ? HostPart::paces : HostPart::none;
+}
+
 // It looks at no other case, so that neither a selection nor a broad change can move a verdict.
-void judge_figures(Change& change, const Comparison& comparison, bool times_host) {
+void judge_figures(Change& change, const Comparison& comparison, HostPart host_part) {
   const std::optional<Estimate> before = figure_of(*change.before, change.metric);
   const std::optional<Estimate> after = figure_of(*change.after, change.metric);
   change.verdict = Verdict::inconclusive;
@@ -34,6 +44,8 @@ void judge_figures(Change& change, const Comparison& comparison, bool times_host
   const bool large = std::abs(ratio - 1) > comparison.rules.threshold;
   const bool apart = after->low > before->high || after->high < before->low;
   const bool timed = change.metric == Metric::time;
+  const Gpu& old_gpu = comparison.before->context.gpu;
+  const Gpu& new_gpu = comparison.after->context.gpu;
 
   std::vector<std::string> doubts;
   for (const auto& doubt : doubts_of(*change.before)) doubts.push_back("OLD " + doubt);
@@ -43,12 +55,19 @@ void judge_figures(Change& change, const Comparison& comparison, bool times_host
 
   if (!large) {
     change.verdict = Verdict::unchanged;
-  } else if (!vast && timed && is_drift(before->median, after->median, times_host)) {
+  } else if (!vast && timed && is_drift(before->median, after->median, host_part)) {
     change.verdict = Verdict::unchanged;
     change.reason = "within the drift between runs";
+  } else if (are_two_cards_of_a_model(old_gpu, new_gpu) &&
+             is_drift_between_cards(before->median, after->median)) {
+    change.verdict = Verdict::unchanged;
+    change.reason = "within the drift between cards";
+  } else if (timed && host_part != HostPart::none && old_gpu.uuid != new_gpu.uuid &&
+             is_within_pace_of_hosts(before->median, after->median)) {
+    change.reason = "it waits for the host, which may be another";
   } else if (!apart) {
     change.reason = "the intervals overlap";
-  } else if (!vast && !timed && is_at_cache_edge(change.id(), comparison.after->context.gpu)) {
+  } else if (!vast && !timed && is_at_cache_edge(change.id(), new_gpu)) {
     change.reason = "the table is at the edge of a cache";
   } else {
     change.verdict = ratio > 1 ? Verdict::slower : Verdict::faster;
@@ -72,7 +91,7 @@ Change judge(const CaseResult* before, const CaseResult* after, const Comparison
   } else if (before != nullptr && before->status != Status::ok) {
     change.reason = before->status == Status::failed ? "failed in OLD" : "unsupported in OLD";
   } else if (before != nullptr) {
-    judge_figures(change, comparison, suite->times_host);
+    judge_figures(change, comparison, host_part_in(change, *suite));
     change.newly_flagged = std::ranges::any_of(
         after->flags, [&](const std::string& name) { return !has_flag(*before, name); });
     if (before->verified && !after->verified) {
@@ -111,7 +130,11 @@ std::vector<std::string> notes_on(const RunContext& before, const RunContext& af
         fmt::format("The {} differs: '{}' in OLD, '{}' in NEW.", what, old_one, new_one));
   };
   note("GPU", before.gpu.name, after.gpu.name);
-  if (before.gpu.name == after.gpu.name) note("GPU card", before.gpu.uuid, after.gpu.uuid);
+  if (are_two_cards_of_a_model(before.gpu, after.gpu)) {
+    note("GPU card", before.gpu.uuid, after.gpu.uuid);
+    notes.push_back(
+        fmt::format("Between two cards, only a change over {:g}% counts.", kCardDriftShare * 100));
+  }
   const auto is_other_chip = [](const Gpu& gpu) {
     return !gpu.compute_capability.empty() && !is_hopper(gpu);
   };

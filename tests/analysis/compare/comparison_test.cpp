@@ -103,6 +103,36 @@ TEST(Comparison, DriftIsNoChangeInEitherDirection) {
   EXPECT_EQ(both_ways("mine", 200, 400), "slower! faster");
 }
 
+Verdict verdict_on(const CaseResult& before, const CaseResult& after, const char* new_card) {
+  const auto old_run = run_of({before});
+  auto new_run = run_of({after});
+  new_run.context.gpu.uuid += new_card;
+  return compare_runs(old_run, new_run, {}).changes.at(0).verdict;
+}
+
+TEST(Comparison, AnotherCardOfTheModelIsAllowedMoreThanTheSameCard) {
+  const CaseResult base = measured(kName, 100);
+  EXPECT_EQ(verdict_on(base, measured(kName, 104), ""), Verdict::slower);
+  EXPECT_EQ(verdict_on(base, measured(kName, 119), "2"), Verdict::unchanged);
+  EXPECT_EQ(verdict_on(base, measured(kName, 84), "2"), Verdict::unchanged);
+  EXPECT_EQ(verdict_on(base, measured(kName, 121), "2"), Verdict::slower);
+}
+
+TEST(Comparison, ACaseThatWaitsForTheHostIsAllowedItsPace) {
+  const auto verdict = [](double before_ns, double after_ns, const char* new_card) {
+    CaseResult after = measured("mine/ldg/uniform", after_ns);
+    after.waits_for_host = true;
+    return verdict_on(measured("mine/ldg/uniform", before_ns), after, new_card);
+  };
+  EXPECT_EQ(verdict(10000, 12400, ""), Verdict::unchanged);
+  EXPECT_EQ(verdict(10000, 12600, ""), Verdict::slower);
+  EXPECT_EQ(verdict(200000, 210000, ""), Verdict::slower);
+  EXPECT_EQ(verdict(10000, 24000, "2"), Verdict::inconclusive);
+  EXPECT_EQ(verdict(24000, 10000, "2"), Verdict::inconclusive);
+  EXPECT_EQ(verdict(10000, 26000, "2"), Verdict::slower);
+  EXPECT_EQ(verdict(17000, 25500, "2"), Verdict::slower);
+}
+
 TEST(Comparison, AgreementCountsOnlyReadsAndLatenciesOnChip) {
   const auto with = [](double close, double far) {
     auto run = run_of({measured("read/ldg/random/bytes:64", close),
