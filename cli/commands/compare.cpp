@@ -6,7 +6,6 @@
 #include <readpath/analysis/comparison.hpp>
 #include <readpath/model/errors.hpp>
 #include <readpath/model/numbers.hpp>
-#include <readpath/model/result_file.hpp>
 
 #include "commands.hpp"
 #include "files/saved_run.hpp"
@@ -31,8 +30,8 @@ int compare(const CompareOptions& options) {
     rules.threshold = parse_percent(*options.threshold, "--threshold", 0, 1e6) / 100;
   const std::string old_file = options.old_file.value_or("");
   const std::string new_file = options.new_file.value_or("");
-  Run before = load_run(run_file_named(old_file));
-  Run after = load_run(run_file_named(new_file));
+  Run before = open_run(old_file).run;
+  Run after = open_run(new_file).run;
   keep_selected(options.selection, {&before, &after});
 
   const Comparison comparison = compare_runs(before, after, rules);

@@ -1,4 +1,5 @@
 #include <iostream>
+#include <map>
 #include <memory>
 #include <set>
 
@@ -11,6 +12,7 @@
 #include "files/drawing.hpp"
 #include "files/report_folder.hpp"
 #include "files/saved_run.hpp"
+#include "files/shareable.hpp"
 #include "options/selectors.hpp"
 #include "system/interrupt.hpp"
 
@@ -45,8 +47,12 @@ std::vector<NamedRun> load_runs(const ReportOptions& options) {
     names.insert(saved.file.filename());
   }
   std::vector<Run*> selectable;
+  std::map<std::string, int> uses;
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    runs[i].name = names.count(paths[i].filename()) == 1 ? paths[i].filename() : paths[i];
+    const fs::path name = paths[i].filename();
+    runs[i].name = names.count(name) == 1 ? name.string() : shareable_path(paths[i]);
+    if (const int use = ++uses[runs[i].name]; use > 1)
+      runs[i].name += " (" + std::to_string(use) + ")";
     selectable.push_back(&runs[i].run);
   }
   keep_selected(options.selection, selectable);

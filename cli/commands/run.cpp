@@ -10,6 +10,7 @@
 
 #include "commands.hpp"
 #include "files/run_saver.hpp"
+#include "files/shareable.hpp"
 #include "options/benchmark_flags.hpp"
 #include "options/case_options.hpp"
 #include "options/gpu_options.hpp"
@@ -17,7 +18,6 @@
 #include "system/process.hpp"
 #include "terminal/profile_commands.hpp"
 #include "terminal/progress.hpp"
-#include "terminal/shell_words.hpp"
 
 namespace readpath::cli {
 namespace {
@@ -92,10 +92,11 @@ class RunCommand {
   }
 
   Run signed_off(Run run) const {
-    run.context.command = shell_line(words_);
+    run.context.command = shareable_command(words_);
     run.context.probes = program_.probes;
     run.context.labels = labels_;
     run.context.suites = described_suites(program_.suites, run);
+    make_shareable(run);
     return run;
   }
 

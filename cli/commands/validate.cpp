@@ -11,10 +11,10 @@
 #include "commands.hpp"
 #include "files/run_saver.hpp"
 #include "files/saved_run.hpp"
+#include "files/shareable.hpp"
 #include "options/gpu_options.hpp"
 #include "plans/kernel_check.hpp"
 #include "plans/seeded_check.hpp"
-#include "terminal/shell_words.hpp"
 #include "terminal/streams.hpp"
 
 namespace readpath::cli {
@@ -70,6 +70,7 @@ int run_kernel_validation(const Program& program, const ValidateOptions& options
     if (options.out) check_output(*options.out, saved);
     measured = check.measure(program, options.gpu.measuring(CounterMode::off));
     measured.context.command = command;
+    make_shareable(measured);
     if (options.out) save_run(measured, *options.out);
     failed = tell_failures(measured);
     if (failed && !measured.context.complete) return kExitFinding;
@@ -108,6 +109,7 @@ int run_validation(const Program& program, const ValidateOptions& options,
     if (options.out) check_output(*options.out, saved);
     measured = check.measure(program, tables, options.gpu.measuring(CounterMode::off));
     measured.context.command = command;
+    make_shareable(measured);
     if (options.out) save_run(measured, *options.out);
     if (tell_failures(measured)) return kExitFinding;
   }
@@ -145,7 +147,7 @@ Command validate_command(const Program& program, const std::vector<std::string>&
        {"--out", "FILE", "Save the measurements", &state->out},
        {"--measured", "FILE", "Score saved measurements, without a GPU", &state->measured},
        {"--json", "", "Print JSON, with every table or launch", &state->json}},
-      [&program, state, command = shell_line(words)] {
+      [&program, state, command = shareable_command(words)] {
         return run_validation(program, *state, command);
       }};
 }

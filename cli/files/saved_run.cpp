@@ -8,6 +8,7 @@
 #include <readpath/model/errors.hpp>
 #include <readpath/model/result_file.hpp>
 
+#include "shareable.hpp"
 #include "system/resources.hpp"
 #include "terminal/streams.hpp"
 
@@ -55,7 +56,7 @@ bool is_recorded(const fs::path& file) {
 std::string SavedRun::origin() const {
   const std::string day = run.context.host.date.substr(0, sizeof("2026-01-31") - 1);
   const std::string when = day.empty() ? "" : " " + day;
-  if (!recorded) return file.string() + (day.empty() ? "" : ", measured" + when);
+  if (!recorded) return shareable_path(file) + (day.empty() ? "" : ", measured" + when);
   return "results/" + file.filename().string() + ", recorded" + when +
          " and shipped with readpath: not a measurement of this machine";
 }
@@ -78,7 +79,9 @@ fs::path run_file_named(const std::string& name) {
 
 SavedRun open_run(const std::optional<std::string>& file, Rows rows) {
   const auto open = [rows](const fs::path& path) {
-    return SavedRun{load_run(path, rows), path, is_recorded(path)};
+    SavedRun saved{load_run(path, rows), path, is_recorded(path)};
+    make_shareable(saved.run);
+    return saved;
   };
   if (file) return open(run_file_named(*file));
   for (const auto& [time, path] : local_files_newest_first()) {

@@ -27,8 +27,9 @@ std::optional<std::filesystem::path> recorded_run_file();
 /// `name` itself, but "h100" and "h200" are the recorded runs unless a file has that name.
 std::filesystem::path run_file_named(const std::string& name);
 
-/// Loads `file`. Without one: the newest run in ./runs, else the recorded one. Other JSON files
-/// there are passed over with a warning. Throws InputError, also for a damaged run.
+/// Loads `file`, made shareable. Without one: the newest run in ./runs, else the recorded one.
+/// Other JSON files there are passed over with a warning. Throws InputError, also for a damaged
+/// run.
 SavedRun open_run(const std::optional<std::string>& file, Rows rows = Rows::read);
 
 }  // namespace readpath::cli
