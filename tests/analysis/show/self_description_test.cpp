@@ -22,7 +22,10 @@ Run recorded(const std::string& name) {
 Run renamed(Run run) {
   if (run.context.suites.empty()) run.context.suites = released_suites();
   for (SuiteInfo& suite : run.context.suites) suite.name.insert(0, kPrefix);
-  for (CaseResult& result : run.cases) result.id.suite.insert(0, kPrefix);
+  for (CaseResult& result : run.cases) {
+    result.waits_for_host = waits_for_host(result);
+    result.id.suite.insert(0, kPrefix);
+  }
   return parse_run(to_json(run), "renamed.json");
 }
 
