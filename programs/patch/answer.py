@@ -1,0 +1,24 @@
+"""Reads questions about CUDA source as JSON, and prints the answers. source.cpp runs it."""
+
+import json
+import sys
+
+EXIT_NO_PARSER = 3
+
+
+def main() -> int:
+    try:
+        from patcher.files import Project
+        from patcher.requests import Answerer
+    except (ImportError, ValueError) as error:  # the latter, if the grammar is of another version
+        print(error, file=sys.stderr)
+        return EXIT_NO_PARSER
+    request = json.load(sys.stdin.buffer)
+    answerer = Answerer(Project(request["root"], request["built"]))
+    answer = getattr(answerer, request["verb"])
+    json.dump([answer(question) for question in request["questions"]], sys.stdout)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,72 @@
+"""What the PTX says, as facts.cpp sends it, and the two ways in which a change can fail."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+
+class Hidden(Exception):
+    """The place cannot be edited here, though a person could do it."""
+
+
+class Unsafe(Exception):
+    """The edit would be wrong, or would change other kernels."""
+
+
+class Place(TypedDict):
+    file: str  # empty if unknown
+    line: int
+    column: int
+
+
+class Load(TypedDict):
+    frames: list[Place]  # from the kernel's call down to the read; empty if unknown
+    width: int
+    assembly: bool  # written as PTX, as __ldg is, and so tied to one kind of memory
+    inlined: bool
+
+
+class Use(TypedDict):
+    files: list[str]
+    kernel: str  # "ns::blur<float, 3>"
+    kernel_place: Place
+    instantiations: int  # of the kernel's template in this module
+    shares_lines: bool  # other kernels of the module run the lines of its loads
+    space: str
+    symbol: str  # "ns::table<float>", "helper(int)::table"
+    symbol_instantiations: int
+    assembly_anywhere: bool  # some kernel loads the symbol so
+    widest_anywhere: int
+    bytes: int
+    align: int
+    compared: bool
+    aligned: bool  # no load is known to start off a multiple of its width
+    argument: int
+    offset: int
+    place: Place  # of a local table
+    loads: list[Load]
+
+
+class Edit(TypedDict):
+    """See rewrites/edit.hpp."""
+
+    home: str  # "__device__", "__constant__" or empty
+    file_scope: str
+    before_launch: str
+    storage: str
+    fill: str
+    table: str
+    index: str
+    narrow_index: str
+    entry: str
+
+
+class Change(TypedDict):
+    use: Use
+    path: str
+    edit: Edit
+    keeps_both: bool
+    bytes: int
+    entries: str
+    flat_blocks: bool
+    bundle: int  # changes with the same number are made together or not at all

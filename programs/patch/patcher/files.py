@@ -1,0 +1,226 @@
+"""Source files as text: their macros, their includes, and the search under the root."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from .facts import Hidden
+
+SUFFIXES = {".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".c", ".cc", ".cpp", ".cxx", ".inc", ".inl"}
+SUFFIXES |= {".tpp", ".tcc", ".ipp", ".icc", ".def"}
+MOST_FILES = 200_000
+WORD = re.compile(r"\b[A-Za-z_]\w*", re.ASCII)
+NOT_CODE = re.compile(
+    r"""//(?:\\\r?\n|[^\n])*|/\*.*?\*/|R"([^\s()\\]{0,16})\(.*?\)\1"|"(?:\\\r\n|\\.|[^"\\\n])*"|"""
+    r"""\b\d\w*(?:'\w+)+|'(?:\\.|[^'\\\n])+'|\A\xef\xbb\xbf""",
+    re.DOTALL,
+)
+DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\r?\n|[^\n])*)", re.MULTILINE)
+
+
+def blank(text: str) -> str:
+    return re.sub(r"[^\n]", " ", text)
+
+
+def _without_prose(match: re.Match[str]) -> str:
+    text = match[0]
+    if text[0].isdigit():
+        return text
+    if text[0] == "'":
+        return "'" + "_" * (len(text) - 2) + "'"
+    if text[0] in 'R"':
+        return '"' + " " * (len(text) - 2) + '"'
+    return " " * len(text)
+
+
+@dataclass(frozen=True)
+class Macro:
+    name: str
+    parameters: tuple[str, ...] | None
+    body: str
+    file: File
+    start: int
+
+
+class File:
+    def __init__(self, project: Project, path: Path, text: str) -> None:
+        self.project = project
+        self.path = path
+        self.text = text
+
+    @property
+    def name(self) -> str:
+        return os.fsencode(self.path.name).decode("latin-1")
+
+    @cached_property
+    def code(self) -> str:
+        """The text with comments and strings blanked."""
+        return NOT_CODE.sub(_without_prose, self.text)
+
+    @cached_property
+    def directives(self) -> list[re.Match[str]]:
+        return list(DIRECTIVE.finditer(self.code))
+
+    @cached_property
+    def branches(self) -> list[tuple[int, int, str]]:
+        """The range and the condition of each branch of an #if, but for the include guard."""
+        found: list[tuple[int, int, str]] = []
+        opened: list[re.Match[str]] = []
+        for directive in self.directives:
+            if directive[1].startswith(("el", "endif")) and opened:
+                first = opened.pop()
+                guard = re.match(r"\s*#\s*define\s+(\w+)\s*?\n", self.code[first.end() :][:200])
+                is_guard = guard and guard[1] in WORD.findall(first[2]) and not opened
+                if not (is_guard and directive is self.directives[-1]):
+                    found.append((first.end(), directive.start(), first[2].strip()))
+            if directive[1].startswith(("if", "el")):
+                opened.append(directive)
+        return found
+
+    def is_conditional(self, at: int) -> bool:
+        return any(start <= at < end for start, end, _ in self.branches)
+
+    def has_branch(self, start: int, end: int) -> bool:
+        return any(start <= d.start() < end and d[1] != "pragma" for d in self.directives)
+
+    @cached_property
+    def macros(self) -> list[Macro]:
+        found = []
+        for directive in self.directives:
+            parts = re.match(r"\s+(\w+)(?:\(([^)]*)\))?(.*)", directive[2], re.DOTALL)
+            if parts and directive[1] in ("define", "undef"):
+                names = None if parts[2] is None else tuple(WORD.findall(parts[2]))
+                body = re.sub(r"\\\r?\n", " ", parts[3]).strip()
+                found.append(Macro(parts[1], names, body, self, directive.start()))
+        return found
+
+    @cached_property
+    def included_names(self) -> list[tuple[int, str]]:
+        lines = [d for d in self.directives if d[1] == "include"]
+        names = [re.search(r'["<](.+?)[">]', self.text[d.start() : d.end()]) for d in lines]
+        return [(d.start(), name[1]) for d, name in zip(lines, names) if name]
+
+    @cached_property
+    def includes(self) -> list[tuple[int, File]]:
+        """The include path is not known, so a name stands for every file that it could be."""
+        return [(at, f) for at, name in self.included_names for f in self.project.find(name, self)]
+
+    @cached_property
+    def closure(self) -> list[File]:
+        """This file, and all that it includes."""
+        found = {self: None}
+        waiting = [self]
+        while waiting:
+            for _, file in waiting.pop().includes:
+                if file not in found:
+                    found[file] = None
+                    waiting.append(file)
+        return list(found)
+
+    @cached_property
+    def includers(self) -> list[File]:
+        files = self.project.containing(self.name)
+        return [file for file in files if any(self is each for _, each in file.includes)]
+
+    @property
+    def is_header(self) -> bool:
+        return self.path.suffix not in (".cu", ".cpp", ".cc", ".cxx") or bool(self.includers)
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def line_start(self, at: int) -> int:
+        start = self.text.rfind("\n", 0, at) + 1
+        return 3 if start == 0 and self.text.startswith("\xef\xbb\xbf") else start
+
+    def line_end(self, at: int) -> int:
+        """Before the line's CR or LF."""
+        end = re.compile(r"\r?\n|\Z").search(self.text, at)
+        return end.start() if end else at
+
+    def indent_at(self, at: int) -> str:
+        line = self.text[self.line_start(at) : self.line_end(at)]
+        return line[: len(line) - len(line.lstrip(" \t"))]
+
+    def newline_at(self, at: int) -> str:
+        end = self.text.find("\n", at)
+        end = self.text.rfind("\n") if end < 0 else end
+        return "\r\n" if end > 0 and self.text[end - 1] == "\r" else "\n"
+
+    def check_fresh(self) -> None:
+        built = self.project.built
+        if built is not None and self.path.stat().st_mtime_ns > built:
+            raise Hidden(f"{self.name} was changed after the program was built")
+        if any(d[1] == "line" or d[1].isdigit() for d in self.directives):
+            raise Hidden(f"{self.name} is generated")
+
+    def check_editable(self) -> None:
+        self.check_fresh()
+        if self.project.root not in self.path.parents:
+            raise Hidden(f"{self.name} is outside the working folder")
+        if re.search(r"(?i)do not edit|(auto(matically)?[- ]?|@)generated", self.text[:600]):
+            raise Hidden(f"{self.name} is generated")
+
+
+class Project:
+    def __init__(self, root: str, built: int | None) -> None:
+        self.root = Path(os.path.realpath(os.fsdecode(root.encode("latin-1"))))
+        self.built = built
+        self._files: dict[Path, File | None] = {}
+        self._containing: dict[str, list[File]] = {}
+        self._found_all = True
+
+    def open(self, name: str) -> File | None:
+        return self._read(self.root / os.fsdecode(name.encode("latin-1")))
+
+    def _read(self, path: Path) -> File | None:
+        # git refuses a path through a link, so a file goes by its real one.
+        path = Path(os.path.realpath(path))
+        if path not in self._files:
+            try:
+                text = path.read_bytes().decode("latin-1") if path.is_file() else None
+            except OSError:
+                text = None
+            self._files[path] = None if text is None else File(self, path, text)
+        return self._files[path]
+
+    @cached_property
+    def _paths(self) -> dict[str, list[Path]]:
+        """The sources under the root, by their base names."""
+        found: dict[str, list[Path]] = {}
+        count = 0
+        for folder, folders, names in os.walk(self.root):
+            folders[:] = sorted(f for f in folders if f[0] != "." and f != "site-packages")
+            count += len(names) + 1
+            if count > MOST_FILES:
+                self._found_all = False
+                break
+            for name in sorted(names):
+                if os.path.splitext(name)[1].lower() in SUFFIXES and ".cudafe1." not in name:
+                    found.setdefault(name, []).append(Path(folder, name))
+        return found
+
+    def find(self, included: str, by: File) -> list[File]:
+        name = Path(os.fsdecode(included.encode("latin-1")))
+        if beside := self._read(by.path.parent / name):
+            return [beside]
+        tail = tuple(part for part in name.parts if part != "..")
+        paths = [p for p in self._paths.get(name.name, []) if p.parts[-len(tail) :] == tail]
+        return [file for file in map(self._read, paths) if file]
+
+    @cached_property
+    def _sources(self) -> list[File]:
+        files = (self._read(path) for paths in self._paths.values() for path in paths)
+        return list(dict.fromkeys(file for file in files if file))
+
+    def containing(self, text: str) -> list[File]:
+        if text not in self._containing:
+            if self._paths and not self._found_all:
+                raise Hidden("the working folder has too many files to search")
+            self._containing[text] = [file for file in self._sources if text in file.text]
+        return self._containing[text]

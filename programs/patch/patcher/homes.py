@@ -1,0 +1,167 @@
+"""Changes of declaration: which memory a symbol or a function's own array lives in."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from .accesses import LOADS, access_at
+from .constants import Constants, builtin_layout
+from .facts import Hidden, Unsafe, Use
+from .files import WORD
+from .host import FILLS, repeat_fills
+from .names import Declared, function_around, is_definition
+from .patch import Patch
+from .syntax import Node, call_taking, callee_name, head_of, outermost
+from .tables import SPACES, Table
+
+
+def _declared(table: Table) -> Declared:
+    if not table.declared:
+        raise Hidden(f"a macro declares {table.name}")
+    return table.declared
+
+
+def _new_head(declared: Declared, home: str, align: int) -> str:
+    """The words before the declarator, with only that of the memory changed."""
+    file, (start, end) = declared.name.file, head_of(declared.holder)
+    if file.has_branch(start, end):
+        raise Hidden(f"the declaration of {declared.name.code} depends on #if")
+    words = list(re.finditer(r"\b__(constant|device)__\s*", file.code[start:end]))
+    head = file.text[start:end]
+    added = home + f" __align__({align})" * (align > 0)
+    if not words and declared.scope:
+        return re.sub(r"\bstatic\b", f"static {added}", head, count=1)
+    if not words or (home == "__device__" and not any(word[1] == "constant" for word in words)):
+        if not words or not align:
+            raise Hidden(f"a macro declares {declared.name.code}")
+    for word in reversed(words[1:]):
+        head = head[: word.start()] + head[word.end() :]
+    return head[: words[0].start()] + added + head[words[0].start() + len(words[0][0].rstrip()) :]
+
+
+def redeclare(patch: Patch, table: Table, home: str, align: int) -> None:
+    """`align` is 0 to leave it. Each declarator is given its own head, if their homes differ."""
+    _declared(table)
+    for declared in table.declarations:
+        if table.unit.words(re.sub(r"\b__\w+__\b", "", declared.head)) & SPACES:
+            raise Hidden(f"a macro declares {table.name}")
+        if declared.scope and "extern" not in declared.head:
+            _check_device_only(table, declared)
+        head = _new_head(declared, home, align)
+        if len(declared.holder.fields("declarator")) > 1 and "{" in head:
+            raise Hidden(f"{table.name} is declared together with its type")
+        patch.set_head(declared, head)
+
+
+def _check_device_only(table: Table, declared: Declared) -> Declared:
+    function = function_around(declared.holder)
+    if not function or table.unit.qualifiers(function) & {"__host__", "constexpr"}:
+        raise Hidden(f"the function that declares {table.name} may also run on the host")
+    return function
+
+
+def check_for_constant_memory(table: Table, use: Use) -> None:
+    """Device code cannot write there, nor use __ldg; and that holds for code not compiled yet."""
+    declared = _declared(table)
+    if "__managed__" in table.unit.qualifiers(declared):
+        raise Unsafe(f"{table.name} is in managed memory")
+    for macro in table.unit.macros_naming(table.name):
+        if table.unit.words(macro.body) & {*LOADS, "cudaGetSymbolAddress"}:
+            raise Unsafe(f"the macro {macro.name} needs {table.name} in global memory")
+    if use["assembly_anywhere"]:
+        raise Unsafe(f"{table.name} is read by __ldg or assembly, which need global memory")
+    for node in table.unit.uses_of(declared):
+        access = access_at(table.unit, node, table.rank)
+        call = call_taking(access.name)
+        if call and callee_name(call) in (*FILLS, "cudaMemcpyFromSymbol"):
+            continue
+        calls = [a for a in node.ancestors() if a.type == "call_expression"]
+        names = table.unit.words(" ".join(map(callee_name, calls)))
+        takes_address = access.kind not in ("read", "size")
+        if access.load or (takes_address and names & set(LOADS)):
+            raise Unsafe(f"{table.name} is read by __ldg, which needs global memory")
+        function = function_around(node)
+        on_device = function and table.unit.qualifiers(function) & {"__device__", "__global__"}
+        may_write = on_device or "cudaGetSymbolAddress" in names or not function
+        if takes_address and may_write and not table.is_const:
+            raise Unsafe(f"a kernel may write to {table.name}")
+
+
+def _check_initializer(table: Table, declared: Declared, at: Node) -> None:
+    """It must mean the same at `at`, and be constant."""
+    constants = Constants(table.unit, {})
+    nodes = [node for node in declared.declarator.walk() if node != declared.name]
+    for node in nodes:
+        if node.type in ("call_expression", "lambda_expression", "pointer_expression"):
+            raise Hidden(f"the initializer of {table.name} may not be constant")
+        if node.type == "identifier":
+            found = table.unit.lookup(node.code, node)
+            is_macro = not found and not WORD.search(re.sub(r"\d[\w.]*", "", constants.expand(node.code) or "?x"))
+            is_same = constants.value(node.code, node) is not None and (
+                at == declared.holder or found == table.unit.lookup(node.code, at)
+            )
+            if not is_macro and not is_same:
+                raise Hidden(f"the initializer of {table.name} may not be constant")
+    if len(declared.holder.fields("declarator")) > 1 or declared.holder.is_doubtful:
+        raise Hidden(f"{table.name} is not declared by itself")
+    if declared.holder.parent.type != "compound_statement" or not table.entry or not table.entry.is_plain:
+        raise Hidden(f"the declaration of {table.name} is not a plain one")
+
+
+def _const_if_lacking(table: Table, declared: Declared) -> str:
+    """Threads will share it, so no instantiation may write to it."""
+    if table.is_const:
+        return ""
+    kinds = {access.kind for access in table.accesses_within(declared.scope or declared.holder)}
+    if kinds - {"read", "size"} or table.unit.macros_naming(table.name, declared.scope):
+        raise Unsafe(f"{table.name} is not const, and may be written")
+    return "const "
+
+
+def make_static(patch: Patch, table: Table, home: str) -> None:
+    declared = _declared(table)
+    _check_device_only(table, declared)
+    _check_initializer(table, declared, declared.holder)
+    words = "static " + f"{home} " * (home == "__constant__") + _const_if_lacking(table, declared)
+    start, end = head_of(declared.holder)
+    patch.set_head(declared, words + declared.name.file.text[start:end])
+
+
+def hoist(patch: Patch, table: Table, home: str) -> Table:
+    """Moves a function's table above it, where a kernel's first lines can name it."""
+    declared = _declared(table)
+    function = _check_device_only(table, declared)
+    file, holder, unit = declared.name.file, declared.holder, table.unit
+    outside = outermost(function.holder).parent
+    _check_initializer(table, declared, outside)
+    others = [each for each in unit.declarations(table.name) if each.scope is None]
+    is_free = not others and function.scope is None and not file.has_branch(function.start, holder.start)
+    if not is_free or not builtin_layout(table.type) and unit.lookup(table.type, holder) != unit.lookup(table.type, outside):
+        raise Hidden(f"{table.name} cannot be declared outside {function.name.code}")
+    patch.claim((table.name, function.path), declared)
+    head = re.sub(r"\b(static|__device__|__constant__)\s+", "", file.text[declared.start : holder.end])
+    head = re.sub(rf"\r?\n(?:{file.indent_at(holder.start)})?", "\n", head)
+    patch.declare_before(function, f"static {home} __align__(16) {_const_if_lacking(table, declared)}{head}")
+    start, end = declared.start, holder.end
+    if not (file.text[file.line_start(start) : start] + file.text[end : file.line_end(end)]).strip():
+        start, end = file.line_start(start), file.text.find("\n", end) + 1
+    patch.add(file, start, end)
+    return replace(table, qualified="::".join(("", *function.path, table.name)))
+
+
+def add_twin(patch: Patch, table: Table, home: str, align: int) -> Table:
+    """A second symbol with the same initializer, filled wherever the first is."""
+    declared = _declared(table)
+    if len(table.declarations) > 1 or not is_definition(declared) or "extern" in declared.head:
+        raise Unsafe(f"other units may fill {table.name}")
+    if outermost(declared.holder) != declared.holder or declared.holder.is_doubtful or "{" in declared.head:
+        raise Hidden(f"the declaration of {table.name} is not a plain one")
+    file, declarator = declared.name.file, declared.declarator
+    suffix = "constant" if home == "__constant__" else "global"
+    name = patch.fresh(f"{table.name}_{suffix}", table.unit.files_seeing(declared), declared)
+    repeat_fills(patch, table, declared, name)
+    code = _new_head(declared, home, max(align, 16) if align else 0) + file.text[declarator.start : declared.name.start]
+    code += name + file.text[declared.name.end : declarator.end] + ";"
+    patch.insert_after(declared.holder, re.sub(rf"\r?\n(?:{file.indent_at(declared.start)})?", "\n", code))
+    return replace(table, spelling=name, qualified=table.qualified[: -len(table.spelling)] + name)

@@ -1,0 +1,190 @@
+"""Edits of host code: a copy before each launch, and a second copy beside each fill."""
+
+from __future__ import annotations
+
+import re
+from string import Template
+
+from .accesses import access_at
+from .facts import Hidden, Unsafe
+from .kernels import Kernel
+from .names import Declared, Unit, function_around, parameters_of, path_at, precedes
+from .patch import Patch
+from .syntax import Node, bracketed, call_of, call_taking, callee_name, mentions, whole_name
+from .tables import Table
+
+FILLS = ("cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync")
+QUERIES = r"cudaFunc[GS]et(Attributes?|CacheConfig|SharedMemConfig)|cudaOccupancy\w+"
+ACCESSORS = r"data|get|size|c_str|(\w+_)?stream|data_ptr|raw_pointer_cast|\w+_cast|dim3|min|max"
+LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement", "lambda_expression")
+
+
+def is_repeatable(unit: Unit, expression: Node, calls_too: bool = True) -> bool:
+    """Whether evaluating it once more changes nothing."""
+    effects = ("assignment_expression", "update_expression", "new_expression", "lambda_expression")
+    for node in expression.walk():
+        if node.type in (*effects, "parameter_pack_expansion"):
+            return False
+        if calls_too and node.type == "call_expression" and not re.fullmatch(ACCESSORS, callee_name(node)):
+            return False
+    macros = [m for word in unit.words(expression.code) for m in unit.macros.get(word, [])]
+    effect = r"\+\+|--|(?<![=!<>])=(?!=)|,|(?<!sizeof)(?<=\w)\s*\(" if calls_too else r"\+\+|--|(?<![=!<>])=(?!=)"
+    return not any(re.search(effect, macro.body) for macro in macros)
+
+
+def _where(node: Node) -> str:
+    return f"{node.file.name}:{node.raw.start_point[0] + 1}"
+
+
+def _in_host_function(unit: Unit, node: Node) -> bool:
+    function = function_around(node)
+    return bool(function and not unit.qualifiers(function) & {"__device__", "__global__"})
+
+
+def _check_macros(unit: Unit, declared: Declared, failure: type[Exception]) -> None:
+    name = declared.name.code
+    for macro in Unit(unit.project, unit.files_seeing(declared)).macros_naming(name):
+        launches = declared.signature or unit.words(macro.body) & {*FILLS, "cudaGetSymbolAddress"}
+        if launches or not re.search(rf"\b{name}\s*\[", macro.body):
+            raise failure(f"the macro {macro.name} may use {name}")
+
+
+def repeat_fills(patch: Patch, table: Table, declared: Declared, twin: str) -> None:
+    unit = table.unit
+    _check_macros(unit, declared, Hidden)
+    hidden = None
+    for node in unit.uses_of(declared):
+        access = access_at(unit, node, table.rank)
+        call = call_taking(access.name)
+        callee = callee_name(call) if call else ""
+        words = unit.words(callee)
+        if access.kind == "size" or callee.startswith("cudaMemcpyFromSymbol"):
+            continue
+        if call and callee in FILLS and call.items("arguments")[0] == access.name:
+            _repeat(patch, unit, call, node, twin)
+        elif "cudaGetSymbolAddress" in words:
+            raise Unsafe(f"the address of {table.name} is taken at {_where(node)}")
+        elif words & set(FILLS):
+            hidden = Hidden(f"a macro fills {table.name} at {_where(node)}")
+        elif access.kind != "read" and not (function_around(node) and not _in_host_function(unit, node)):
+            raise Unsafe(f"{table.name} may be filled through its use at {_where(node)}")
+        elif access.kind != "read" and table.space != "constant" and not table.is_const:
+            raise Unsafe(f"a kernel may write to {table.name}")
+    if hidden:
+        raise hidden
+
+
+def _repeat(patch: Patch, unit: Unit, call: Node, name: Node, twin: str) -> None:
+    statement = call.inside("expression_statement", "declaration", "compound_statement") or call
+    checked = call_taking(call)
+    is_checked = checked and checked.parent == statement and len(checked.items("arguments")) == 1
+    is_kept = call.is_field("right", "assignment_expression") or call.is_field("value", "init_declarator")
+    is_plain = call.parent == statement or is_checked or (is_kept and call.parent.parent == statement)
+    if not is_plain or statement.is_doubtful or not all(is_repeatable(unit, a) for a in call.items("arguments")):
+        raise Hidden(f"the fill at {_where(call)} cannot be repeated")
+    copied = checked if checked and is_checked else call
+    text = call.file.code[copied.start : name.start] + twin + call.file.code[name.end : copied.end]
+    if '"' in text or "'" in text:
+        raise Hidden(f"the fill at {_where(call)} cannot be repeated")
+    patch.beside_statement(statement, " ".join(text.split()) + ";", after=True)
+
+
+def first_declaration(kernel: Kernel) -> Declared:
+    """Of the kernel in its own file, which must be the only one of that name."""
+    found = [d for d in kernel.unit.declarations(kernel.name) if d.path == kernel.definition.path and not d.scope]
+    count = len(parameters_of(kernel.definition))
+    bodies = [each for each in found if each.holder.type == "function_definition"]
+    if len(bodies) != 1 or any(len(parameters_of(each)) != count for each in found):
+        raise Unsafe(f"{kernel.name} is overloaded")
+    first = next(each for each in found if each.name.file is kernel.file)
+    if kernel.file.has_branch(first.start, kernel.definition.start) and kernel.file.is_conditional(first.start):
+        raise Hidden(f"the declaration of {kernel.name} depends on #if")
+    return first
+
+
+def launches_of(kernel: Kernel, first: Declared) -> list[Node]:
+    """Every launch. Any other way to start it leaves a launch without its copy."""
+    unit, definition = kernel.unit, kernel.definition
+    if kernel.file.is_header and len(kernel.file.includers) > 1 and not unit.is_private(definition):
+        raise Unsafe(f"several units share {kernel.name}, but each would have its own copy")
+    _check_macros(unit, definition, Unsafe)
+    for file in unit.project.containing(f'"{kernel.name}"'):
+        if re.search(r"cu(Module|Library)Get(Function|Kernel)", file.code):
+            raise Unsafe(f"{file.name} may start {kernel.name} by its name")
+    launches = []
+    for node in unit.uses_of(definition):
+        query, call = node.inside("call_expression"), call_of(node)
+        if not call and query and re.fullmatch(QUERIES, callee_name(query)):
+            continue
+        is_launch = call and any(each.type == "kernel_call_syntax" for each in call.children)
+        if not call or not is_launch or call.parent.type != "expression_statement":
+            raise Unsafe(f"{kernel.name} may be started through its use at {_where(node)}")
+        if call.parent.is_doubtful or not _in_host_function(unit, node) or not precedes(first.name, node):
+            raise Unsafe(f"no copy can be put before the launch at {_where(node)}")
+        launches.append(call)
+    if not launches:
+        raise Unsafe(f"no launch of {kernel.name} was found")
+    return launches
+
+
+def _source(table: Table, launch: Node, position: int) -> str:
+    """What the launch gives for the table."""
+    unit, arguments = table.unit, launch.items("arguments")
+    if position >= len(arguments) or not all(is_repeatable(unit, each) for each in arguments):
+        raise Unsafe(f"the arguments at {_where(launch)} cannot be evaluated twice")
+    argument = arguments[position]
+    if unit.words(argument.code) & {"NULL", "nullptr"} or argument.type in ("number_literal", "initializer_list"):
+        raise Unsafe(f"the launch at {_where(launch)} may have no table")
+    if table.parameter and (table.is_member or table.space == "argument"):
+        found = unit.lookup(argument.code, argument) if argument.type == "identifier" else []
+        if len(found) != 1 or found[0].pointers or found[0].extents or found[0].type != table.parameter.type:
+            raise Hidden(f"the argument at {_where(launch)} is not a plain variable")
+        return argument.code + table.spelling[len(table.parameter.name.code) :]
+    is_operand = bracketed(argument) or argument.type != "comma_expression"
+    return argument.code if is_operand else f"({argument.code})"
+
+
+def precede_launches(
+    patch: Patch, kernel: Kernel, table: Table, position: int, template: str, values: dict[str, str]
+) -> None:
+    """$source and $stream are the launch's own. `values` are names at the kernel's file scope."""
+    first = first_declaration(kernel)
+    for launch in launches_of(kernel, first):
+        configuration = next(c for c in launch.children if c.type == "kernel_call_syntax").children
+        streams = configuration[3:]
+        is_safe = all(is_repeatable(kernel.unit, each, each in streams) for each in configuration)
+        lists = [m for c in configuration for m in kernel.unit.macros.get(c.code, []) if "," in m.body]
+        if not is_safe or lists or len(configuration) < 2:
+            raise Unsafe(f"the launch at {_where(launch)} cannot be evaluated twice")
+        is_near = path_at(launch)[: len(first.path)] == first.path
+        scope = "" if is_near else "".join(f"{name}::" for name in first.path)
+        code = Template(template).substitute(
+            {key: scope + name for key, name in values.items()},
+            source=_source(table, launch, position) if table.parameter else _symbol_at(table, launch),
+            stream=streams[0].code if streams else "0",
+        )
+        patch.beside_statement(launch.parent, code, after=False)
+
+
+def _symbol_at(table: Table, launch: Node) -> str:
+    if not table.declared or not precedes(table.declared.holder, launch):
+        raise Hidden(f"{table.name} is not declared before the launch at {_where(launch)}")
+    is_plain = table.unit.lookup(table.name, launch) == table.declarations and not table.declared.path
+    return table.spelling if is_plain else table.qualified
+
+
+def check_one_context(unit: Unit) -> None:
+    """For an object that is made once and kept."""
+    for word in ("cudaSetDevice", "cudaDeviceReset", "cudaThreadExit", "cuCtxSetCurrent"):
+        found = [n for file in unit.project.containing(word) for n in mentions(word, file)]
+        functions = [function_around(whole_name(node)) for node in found]
+        is_once = all(f and f.name.code == "main" for f in functions) and not any(n.inside(*LOOPS) for n in found)
+        is_last = word == "cudaSetDevice" or all(_ends_function(node) for node in found)
+        if not is_once or not is_last or (word == "cudaSetDevice" and len(found) > 1):
+            raise Unsafe(f"the program calls {word}, and a texture belongs to one context")
+
+
+def _ends_function(node: Node) -> bool:
+    function = node.inside("function_definition") or node
+    rest = node.file.code[node.end : function.end]
+    return not re.search(r"<<<|\b(?!(?:exit|return|printf|free)\b)\w+\s*\(", rest)

@@ -1,0 +1,143 @@
+"""A kernel's definition, and the condition that tells one instantiation from the others."""
+
+from __future__ import annotations
+
+import re
+
+from .constants import Constants, builtin_layout
+from .facts import Hidden, Place, Unsafe, Use
+from .files import File, Project
+from .names import Declared, Unit, declarations_in, declared_in, function_around, precedes
+from .syntax import Node, node_at, plain_code, split_list
+
+
+def split_name(demangled: str) -> tuple[tuple[str, ...], str, list[str]]:
+    """The scopes, the name and the template arguments."""
+    *scopes, last = split_list(demangled, "::")
+    name, _, arguments = last.partition("<")
+    return tuple(scopes), name, split_list(arguments[:-1]) if arguments else []
+
+
+def node_of(project: Project, place: Place) -> Node | None:
+    file = project.open(place["file"]) if place["file"] else None
+    if not file or not 0 < place["line"] <= len(file.line_starts):
+        return None
+    start = file.line_starts[place["line"] - 1]
+    line = plain_code(file)[start : file.line_end(start)]
+    word = re.compile(r"\S").search(line, max(place["column"] - 1, 0))
+    return node_at(file, start + word.start(), start + word.end()) if word else None
+
+
+def function_at(project: Project, place: Place) -> Declared | None:
+    node = node_of(project, place)
+    return function_around(node) if node else None
+
+
+def body_of(function: Declared) -> Node:
+    body = function.holder.field("body")
+    if not body or body.type != "compound_statement" or function.declarator.is_doubtful:
+        raise Hidden(f"{function.name.code} does not parse, or depends on #if")
+    return body
+
+
+class Kernel:
+    def __init__(self, unit: Unit, use: Use) -> None:
+        self.unit = unit
+        _, self.name, spelt = split_name(use["kernel"])
+        self.definition = self._find(use["kernel_place"])
+        self.file: File = self.definition.name.file
+        self.body = body_of(self.definition)
+        template = self.definition.holder.parent
+        is_template = template.type == "template_declaration"
+        self.template = template.items("parameters") if is_template else []
+        self.arguments = list(zip(self.template, spelt))
+        self._all_spelt = len(spelt) == len(self.template)
+        named = [(_template_parameter(each), value) for each, value in self.arguments]
+        self.constants = Constants(unit, {each: value for each, value in named if each})
+        self.needs_include = False
+
+    def _find(self, place: Place) -> Declared:
+        if not place["file"]:
+            raise Hidden("the program was built without -lineinfo")
+        file = self.unit.project.open(place["file"])
+        if not file:
+            raise Hidden("its source file is missing")
+        file.check_fresh()
+        found = [
+            each
+            for each in declarations_in(self.name, [file])
+            if each.holder.type == "function_definition"
+            and "__global__" in self.unit.qualifiers(each)
+            and each.holder.parent.raw.start_point[0] < place["line"]
+            and each.holder.raw.start_point[0] - 2 < place["line"] - 1 <= each.holder.raw.end_point[0]
+        ]
+        if len(found) != 1:
+            raise Hidden(f"{self.name} is not plainly defined at {file.name}:{place['line']}")
+        return found[0]
+
+    def condition(self) -> str:
+        """True in this instantiation alone. It is C++11."""
+        if not self._all_spelt or any("variadic" in each.type for each in self.template):
+            raise Unsafe("no condition tells its instantiations apart")
+        tests = [self._test(each, value) for each, value in self.arguments]
+        if not any(tests):
+            raise Unsafe("no condition tells its instantiations apart")
+        return " && ".join(filter(None, tests))
+
+    def _test(self, parameter: Node, value: str) -> str:
+        declared = _template_parameter(parameter)
+        if not declared:
+            if "enable_if" in parameter.code:
+                return ""
+            raise Unsafe("no condition tells its instantiations apart")
+        name = declared.name.code
+        if "type_parameter" in parameter.type:
+            self.needs_include = True
+            return f"std::is_same<{name}, {self.visible_type(value)}>::value"
+        if value in ("true", "false"):
+            return name if value == "true" else f"!{name}"
+        number = re.fullmatch(r"(?:\((.*)\))?(-?\d+)([ul]*)", value)
+        if not number or declared.layers:
+            raise Unsafe("no condition tells its instantiations apart")
+        if not number[1] or builtin_layout(number[1]):
+            return f"{name} == {number[2]}{number[3] if len(number[2]) > 9 else ''}"
+        if enumerator := self._enumerator(declared.type, int(number[2])):
+            return f"{name} == {enumerator}"
+        return f"static_cast<long long>({name}) == {number[2]}"
+
+    def _enumerator(self, kind: str, value: int) -> str | None:
+        found = self.unit.lookup(kind, self.body)
+        if len(found) != 1 or found[0].holder.type != "enum_specifier":
+            return None
+        is_scoped = re.match(r"enum (class|struct)", found[0].holder.code)
+        for each in filter(None, map(declared_in, found[0].holder.items("body"))):
+            if self.constants.value_of(each) == value:
+                name = each.name.code
+                is_plain = not is_scoped and self.unit.lookup(name, self.body) == [each]
+                return name if is_plain else f"{kind}::{name}"
+        return None
+
+    def visible_type(self, spelling: str) -> str:
+        """A type of the demangled name, if the kernel's own text can name it."""
+        core = re.sub(r"\bconst\b|\*", "", spelling).strip()
+        if core.startswith("__"):
+            header = {"half": "cuda_fp16.h", "nv_b": "cuda_bf16.h"}.get(core[2:6])
+            names = [name for file in self.file.closure for _, name in file.included_names]
+            if header in names:
+                return spelling
+        elif builtin_layout(core):
+            return spelling
+        elif re.fullmatch(r"[\w:]+", core):
+            found = self.unit.lookup(core, self.body)
+            is_global = found == self.unit.lookup("::" + core, self.body)
+            if found and is_global and precedes(found[0].holder, self.definition.holder):
+                return spelling
+        raise Unsafe(f"{self.name} cannot name its template argument {spelling}")
+
+
+def _template_parameter(parameter: Node) -> Declared | None:
+    if parameter.type == "template_template_parameter_declaration":
+        return None
+    if "type_parameter" in parameter.type:
+        return declared_in(parameter.field("name") or next(iter(parameter.children), None))
+    return declared_in(parameter.field("declarator"))

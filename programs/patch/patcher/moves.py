@@ -1,0 +1,346 @@
+"""Makes one change: gives the table its home, fills any copy, and points the reads at it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from functools import cached_property
+from string import Template
+
+from . import homes, host, reads
+from .constants import Constants
+from .facts import Change, Hidden, Unsafe
+from .helpers import find_steps
+from .kernels import Kernel, body_of
+from .names import Unit, precedes
+from .patch import Patch, Prologue, counter
+from .syntax import outermost
+from .tables import Table, counted_entries, find_table
+
+HOMES = {"constant": "__constant__", "global": "__device__"}
+THREAD = "(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z))"
+THREADS = "blockDim.x * blockDim.y * blockDim.z"
+WORD_BYTES = 4
+TEXELS = r"(char|short|int|float)[24]?|int(8|16|32)_t"
+LOADABLE = r"char[24]?|short[24]?|int[24]?|long|longlong2|float[24]?|double2?|\w+_t|half2?"
+
+
+class Move:
+    """`changes` are the same move in instantiations of one kernel."""
+
+    def __init__(self, patch: Patch, unit: Unit, changes: list[Change]) -> None:
+        self.patch, self.unit, self.changes = patch, unit, changes
+        self.change = changes[0]
+        self.use, self.edit = self.change["use"], self.change["edit"]
+        self.loads = [load for change in changes for load in change["use"]["loads"]]
+        self.table = find_table(unit, self.use)
+        self.home = self.table  # where the bytes are, once the declarations are changed
+        self.align = self.use["align"]
+        self.values: dict[str, str] = {}
+
+    @cached_property
+    def kernel(self) -> Kernel:
+        return Kernel(self.unit, self.use)
+
+    def make(self) -> None:
+        edit, table = self.edit, self.table
+        if table.parameter:
+            self._check_parameter()
+        else:
+            self._settle_declaration()
+        reads_other = edit["table"] or edit["entry"] or edit["file_scope"]
+        if not reads_other and self.home.spelling == table.spelling:
+            return
+        self.patch.claim((self.kernel.definition, table.spelling, table.at), id(self))
+        self.values = {"table": table.spelling, "home": self._name_in_kernel(self.home)}
+        if edit["file_scope"]:
+            self._copy_on_host()
+        if table.space == "pointer" and not edit["entry"] and not edit["index"]:
+            return self._repoint()
+        steps = [] if table.parameter else find_steps(self.kernel, table, self.loads)
+        if edit["storage"]:
+            self._stage()
+        reader = reads.Reader(self.patch, self.kernel, table, self.home, steps, self.loads)
+        if edit["entry"]:
+            return self._replace_entries(reader)
+        first = self.values["home"] if table.rank else "&" + self.values["home"]
+        view = self._filled(edit["table"] or "$home", first=first)
+        if not table.rank and "$first" in edit["table"]:
+            view = f"*({view})"
+        index = edit["narrow_index" if self.values.get("per", "1") != "1" else "index"]
+        name = self._local(self.change["path"].split("_")[-1] if edit["index"] or "$first" in edit["table"] else "view")
+        return reader.redirect(self.prologue, self.guard, view, name, self._filled(index, safe=True))
+
+    def _filled(self, template: str, safe: bool = False, **more: str) -> str:
+        text = Template(template)
+        code = (text.safe_substitute if safe else text.substitute)(self.values, **more)
+        return code.replace(" * 1;", ";") if not safe else code
+
+    def _local(self, suffix: str) -> str:
+        return self.patch.fresh(f"{self.table.name}_{suffix}", self.unit.files, id(self), self.kernel.body)
+
+    def _name_in_kernel(self, table: Table) -> str:
+        if table.parameter:
+            return table.spelling
+        found = self.unit.lookup(table.name, self.kernel.body)
+        scopes = tuple(table.qualified.split("<")[0].split("::")[1:-1])
+        is_near = self.kernel.definition.path[: len(scopes)] == scopes
+        is_hidden = any(each not in table.declarations for each in found)
+        is_shadowed = table.spelling == self.table.spelling and reads.is_shadowed(self.kernel, self.table)
+        return table.spelling if is_near and not is_hidden and not is_shadowed else table.qualified
+
+    @cached_property
+    def condition(self) -> str:
+        """Empty if the kernel has no other instantiations, and can have none."""
+        kernel = self.kernel
+        names = {change["use"]["kernel"]: change["use"] for change in self.changes}
+        if not kernel.template or (len(names) >= self.use["instantiations"] and not kernel.file.is_header):
+            return ""
+        kernels = [Kernel(self.unit, use) for use in names.values()]
+        tests = [each.condition() for each in kernels]
+        if any(each.needs_include for each in kernels):
+            self.patch.include("type_traits", kernel.definition)
+        return " || ".join(f"({test})" if len(tests) > 1 and "&&" in test else test for test in tests)
+
+    @cached_property
+    def guard(self) -> str:
+        if not self.condition:
+            return ""
+        body, verb = self.kernel.body, "stage" if self.edit["storage"] else "move"
+        known = self.patch.guards.setdefault(body, {})
+        if self.condition not in known:
+            name = known[self.condition] = self.patch.fresh(f"{verb}_{self.table.name}", self.unit.files, id(self), body)
+            self.patch.prologue(body, name).declarations.append(f"constexpr bool {name} = {self.condition};")
+        return known[self.condition]
+
+    @property
+    def prologue(self) -> Prologue:
+        return self.patch.prologue(self.kernel.body, self.guard)
+
+    # Declarations
+
+    def _settle_declaration(self) -> None:
+        table, patch, use = self.table, self.patch, self.use
+        old = HOMES.get(table.space)
+        new = self.edit["home"] or old or HOMES["global"]
+        is_named_first = self.edit["table"] or self.edit["file_scope"]
+        wanted = max(use["widest_anywhere"], WORD_BYTES if self._copies_words else 0)
+        align = wanted if wanted > use["align"] else 0
+        if table.is_in_function and new == HOMES["constant"]:
+            homes.check_for_constant_memory(table, use)
+        if table.is_in_function and is_named_first:
+            self.home, self.align = homes.hoist(patch, table, new), 16
+        elif table.space == "local":
+            homes.make_static(patch, table, new)
+        elif new != old and self.change["keeps_both"]:
+            patch.claim((table.at, table.name), old)
+            self.home = homes.add_twin(patch, table, new, align)
+            self.align = max(self.align, align)
+        elif new != old:
+            if use["symbol_instantiations"] > 1:
+                raise Unsafe(f"other instantiations share the declaration of {table.name}")
+            if new == HOMES["constant"]:
+                homes.check_for_constant_memory(table, use)
+            elif use["assembly_anywhere"]:
+                raise Unsafe(f"assembly reads {table.name} from constant memory")
+            patch.claim((table.at, table.name), new)
+            homes.redeclare(patch, table, new, align)
+            self.align = max(self.align, align)
+        else:
+            patch.claim((table.at, table.name), old)
+            is_narrow = self._copies_words and use["align"] < WORD_BYTES
+            if is_narrow and table.declared and self.unit.project.root in table.at.file.path.parents:
+                homes.redeclare(patch, table, new, WORD_BYTES)
+                self.align = WORD_BYTES
+
+    @property
+    def _copies_words(self) -> bool:
+        """Whether staging would, given a table that is aligned."""
+        table = self.table
+        by_entry = table.entry and table.entry.size >= WORD_BYTES and table.entry.is_plain and table.rank == 1
+        is_whole = self.use["bytes"] % WORD_BYTES == 0
+        return bool(self.edit["storage"]) and table.space != "pointer" and is_whole and not by_entry
+
+    def _check_parameter(self) -> None:
+        if self.table.space != "pointer" or not (self.edit["storage"] or self.edit["file_scope"]):
+            return
+        if self.use["compared"]:
+            raise Unsafe(f"the kernel compares {self.table.name}, which may be null")
+        if not self.use["aligned"]:
+            raise Unsafe(f"the reads of {self.table.name} would not be aligned in a copy")
+
+    # Shapes
+
+    def _entries(self, at_file_scope: bool) -> tuple[str, str]:
+        """The type and the count of a pointer's entries."""
+        table, kernel, size = self.table, self.kernel, self.change["bytes"]
+        if table.type == "void":
+            is_word = size % WORD_BYTES == 0 and min(load["width"] for load in self.loads) >= WORD_BYTES
+            return ("unsigned", str(size // WORD_BYTES)) if is_word else ("unsigned char", str(size))
+        entry = table.entry
+        if not entry or not entry.is_plain or size % entry.size or size == 0:
+            raise Hidden(f"the size of an entry of {table.name} is not known")
+        count = size // entry.size
+        at = outermost(kernel.definition.holder).parent if at_file_scope else kernel.body
+        kernels = [Kernel(self.unit, change["use"]) for change in self.changes]
+        for spelt in (self.change["entries"], counted_entries(kernel, table)[1]):
+            found = [each for word in self.unit.words(spelt) for each in self.unit.lookup(word, at)]
+            macros = [m for word in self.unit.words(spelt) for m in self.unit.macros.get(word, [])]
+            first = host.first_declaration(kernel) if at_file_scope else kernel.definition
+            is_known = all(d.is_template_parameter or not precedes(first.name, d.name) for d in found)
+            is_known &= all(m.file is not kernel.file or m.start < first.start for m in macros)
+            if is_known and all(each.constants.value(spelt, at) == count for each in kernels):
+                return self._type(at_file_scope), spelt.strip()
+        return self._type(at_file_scope), str(count)
+
+    def _type(self, at_file_scope: bool) -> str:
+        kernel, table = self.kernel, self.table
+        if table.entry and not table.entry.is_plain and table.entry.members:
+            raise Hidden(f"the type of {table.name} has a constructor or a constant member")
+        kind = table.type_at(kernel.body)
+        parameters = {each.name.code: value for each, value in kernel.constants.arguments.items()}
+        if at_file_scope and kind in parameters:
+            return kernel.visible_type(parameters[kind])
+        if (at_file_scope and self.unit.words(kind) & parameters.keys()) or "const" in self.unit.words(kind):
+            raise Hidden(f"the type of {table.name} has no name that a copy can use")
+        return kind
+
+    def _extents(self) -> list[str]:
+        """In the source's own words, where they mean the same in the kernel."""
+        table, found = self.table, []
+        for depth, extent in enumerate(table.extents):
+            value = Constants(self.unit, {}).value(extent, table.at)
+            words = self.unit.words(extent)
+            is_same = all(self.unit.lookup(w, table.at) == self.unit.lookup(w, self.kernel.body) for w in words)
+            is_near = table.qualified.count("::") <= 1 or extent.isdigit()
+            row = self.values["home"] + "[0]" * depth
+            found.append(extent if value and is_same and is_near else f"sizeof({row}) / sizeof({row}[0])")
+        return found
+
+    # Copies
+
+    def _copy_on_host(self) -> None:
+        kernel, table, edit = self.kernel, self.table, self.edit
+        if self.condition and (self.use["instantiations"] > 1 or len(kernel.file.includers) > 1):
+            raise Unsafe(f"other instantiations of {kernel.name} have the same launches")
+        if table.is_in_function:
+            raise Hidden(f"the host cannot name {table.name}")
+        files = self.unit.files_seeing(kernel.definition)
+        suffix = "texture" if edit["entry"] and not edit["home"] else "constant" if edit["home"] == HOMES["constant"] else "global"
+        name = self.patch.fresh(f"{table.name}_{suffix}", files, id(self))
+        names = {"home": name, "bind": self.patch.fresh(f"bind_{name}", files, id(self))}
+        kind, count = self._entries(True) if table.space == "pointer" else (self._type(True), "")
+        size = f"{self._operand(count)} * sizeof({kind})" if count else str(self.use["bytes"])
+        if "$bind" in edit["file_scope"]:
+            host.check_one_context(self.unit)
+        first = host.first_declaration(kernel)
+        code = Template(edit["file_scope"]).substitute(names, type=kind, extent=f"[{count}]" * bool(count), bytes=size)
+        self.patch.declare_before(first, code)
+        host.precede_launches(self.patch, kernel, table, self.use["argument"], edit["before_launch"], names)
+        self.values.update(home=name, type=kind)
+        self.home = replace(table, spelling=name)
+
+    def _stage(self) -> None:
+        table, home, guard = self.table, self.values["home"], self.guard
+        is_flat = all(change["flat_blocks"] for change in self.changes)
+        if table.space == "pointer":
+            kind, count = self._entries(False)
+            extents = [count]
+        else:
+            kind, extents = self._type(False), self._extents()
+        copy = self._local("shared")
+        entries = " * ".join(map(self._operand, extents)) if len(extents) > 1 else "".join(extents)
+        source = f"((const {kind}*){home})" if table.type == "void" else home
+        target, count, per = copy, entries, 1
+        is_entry = table.rank == 1 and (table.space == "pointer" or (table.entry and table.entry.is_plain))
+        by_words = self._copies_words and self.align >= WORD_BYTES
+        if by_words or not is_entry:
+            unit, address = "unsigned" if by_words else "char", "" if table.rank else "&"
+            target, source = f"(({unit}*){address}{copy})", f"((const {unit}*){address}{home})"
+            count = f"sizeof({home})" + f" / {WORD_BYTES}" * by_words
+        if self.edit["index"]:
+            size = table.entry.size if table.entry else 0
+            widths = {load["width"] for load in self.loads}
+            fits = size in (4, 8, 16) and widths == {size} or size in (1, 2, 4) and max(widths) <= size
+            if not fits or not table.rank or not (by_words and size <= WORD_BYTES or is_entry and size >= WORD_BYTES):
+                raise Unsafe(f"an entry of {table.name} is not the word that each lane would copy")
+            per = max(WORD_BYTES // size, 1)
+        if guard and extents:
+            extents[0] = f"{guard} ? {extents[0]} : 1"
+            entries = f"({guard} ? {entries} : 1)"
+        code = f"{home} {count} {kind}"
+        self.values.update(
+            copy=copy,
+            type=kind,
+            align=str(max(16, self.align)),
+            extent="".join(f"[{extent}]" for extent in extents),
+            entries=self._operand(entries),
+            count=count if count.startswith("sizeof") else self._operand(count),
+            to=target,
+            per=str(per),
+            i=counter("i", self.unit, self.kernel.body, code),
+            k=counter("k", self.unit, self.kernel.body, code),
+            thread="threadIdx.x" if is_flat else THREAD,
+            threads="blockDim.x" if is_flat else THREADS,
+        )
+        self.values["from"] = source
+        self.prologue.declarations.append(self._filled(self.edit["storage"]))
+        self.prologue.fills.append(self._filled(self.edit["fill"]).replace(f"= {THREAD};", f"= {THREAD[1:-1]};"))
+
+    # Reads
+
+    def _repoint(self) -> None:
+        """The pointer itself is changed, so this reaches every function that is handed it."""
+        table, kernel, patch = self.table, self.kernel, self.patch
+        declared, parameter = table.declared, table.parameter
+        assert declared and parameter
+        reader = reads.Reader(patch, kernel, table, table, [], self.loads)
+        reader.unwrap_loads(self.guard)
+        qualifiers = self.unit.words(declared.name.file.code[declared.declarator.start : declared.name.start])
+        # Nothing may write to what a restricted pointer reads, so it must not point to the copy.
+        is_fixed = bool(qualifiers & {"const", "__restrict__", "__restrict"})
+        if table.is_member and (is_fixed or parameter.is_const or table.spelling.count(".") > 1):
+            if self.edit["storage"]:
+                self._stage()
+            view = self._filled(self.edit["table"] or "$home", first=self.values["home"])
+            return reader.redirect(self.prologue, self.guard, view, self._local("view"), "")
+        outer = table.name
+        if is_fixed:
+            if len(re.findall(rf"\b{outer}\b", kernel.definition.declarator.code)) > 1:
+                raise Hidden(f"other parameters depend on {outer}")
+            outer = self._local("global" if self.edit["storage"] else "given")
+            patch.replace(declared.name, outer)
+            if not self.edit["file_scope"]:
+                self.values["home"] = outer
+        if self.edit["storage"]:
+            self._stage()
+        view = self._filled(self.edit["table"] or "$home", first=self.values["home"])
+        if not is_fixed:
+            return self.prologue.assignments.append(f"{table.spelling} = {view};")
+        view = f"{self.guard} ? {view} : {outer}" if self.guard else view
+        return self.prologue.views.append(f"{'const ' * table.is_const}{table.type}* {table.name} = {view};")
+
+    def _replace_entries(self, reader: reads.Reader) -> None:
+        table, is_texture = self.table, "tex1Dfetch" in self.edit["entry"]
+        builtin = table.entry.builtin if table.entry else ""
+        if not re.fullmatch(TEXELS if is_texture else LOADABLE, builtin) or not table.rank:
+            raise Unsafe(f"{self.change['path']} cannot read the type of {table.name}")
+        was_constant = table.space in ("constant", "local") and self.home.spelling == table.spelling
+        is_for_all = was_constant and not is_texture  # as the new declaration is
+        guard = "" if is_for_all and reader.steps else self.guard
+        if reader.steps and not is_for_all and (is_texture or guard or self.use["shares_lines"] or self._is_in_header(reader)):
+            raise Unsafe(f"other kernels may run the lines that read {table.name}")
+        if guard and any(each.is_template_parameter for each in self.unit.lookup(table.type, table.at)):
+            raise Unsafe(f"{self.change['path']} may not suit the other instantiations' types")
+        if is_texture and table.rank > 1:
+            raise Unsafe(f"a texture has no rows, as {table.name} has")
+        reader.replace_entries(guard, self._filled(self.edit["entry"], safe=True, read="$read"))
+
+    def _is_in_header(self, reader: reads.Reader) -> bool:
+        return any(body_of(step.callee).file.is_header for step in reader.steps)
+
+    def _operand(self, code: str) -> str:
+        """A macro may stand for a sum."""
+        expanded = Constants(self.unit, {}).expand(code) or "?"
+        is_tight = re.fullmatch(r"\w+|\([^()]*\)|sizeof\(\S+\) / sizeof\(\S+\)", expanded)
+        return code if is_tight else f"({code})"

@@ -1,0 +1,232 @@
+"""Points one kernel's reads of a table at something else. A read that stays is still right."""
+
+from __future__ import annotations
+
+import re
+from string import Template
+
+from .accesses import LOADS, Access
+from .constants import Constants
+from .facts import Hidden, Load, Unsafe
+from .files import WORD
+from .helpers import Handed, Step, check_captured, hand_down
+from .host import is_repeatable
+from .kernels import Kernel, body_of
+from .patch import Patch, Prologue
+from .replacements import Piece
+from .syntax import Node, bracketed, callee_name, mentions_in
+from .tables import Table
+
+MOST_RENAMED_LINES = 4
+
+
+def is_shadowed(kernel: Kernel, table: Table) -> bool:
+    """One local name that hides the table is shorter than many edits, and reaches macros."""
+    if table.parameter or table.is_in_function or table.spelling != table.name:
+        return False
+    rows = {node.raw.start_point[0] for node in table.mentions_within(kernel.body)}
+    return len(rows) > MOST_RENAMED_LINES or bool(table.unit.macros_naming(table.name, kernel.body))
+
+
+def _pieces(template: str, **values: list[Piece]) -> list[Piece]:
+    parts = re.split(rf"\$({'|'.join(values)})\b", template)
+    return [piece for at, part in enumerate(parts) for piece in (values[part] if at % 2 else [part])]
+
+
+def _operand(node: Node) -> list[Piece]:
+    return [node] if bracketed(node) and not node.code.isupper() else ["(", node, ")"]
+
+
+class Reader:
+    def __init__(
+        self, patch: Patch, kernel: Kernel, table: Table, home: Table, steps: list[Step], loads: list[Load]
+    ) -> None:
+        self.patch, self.kernel, self.table, self.home = patch, kernel, table, home
+        self.unit, self.steps, self.loads = kernel.unit, steps, loads
+        helpers = dict.fromkeys(body_of(step.callee) for step in steps)
+        self.accesses = {body: self._accesses(body) for body in (kernel.body, *helpers)}
+
+    def _accesses(self, body: Node) -> list[Access]:
+        """Of a variable template, only those of this instantiation."""
+        found = self.table.accesses_within(body)
+        if "<" in self.table.spelling:
+            wanted = self.table.spelling.replace(" ", "")
+            if not all(access.name.code.replace(" ", "").endswith(wanted) for access in found):
+                raise Hidden(f"{self.table.name} is read with other template arguments")
+        return found
+
+    def _macros(self, body: Node) -> list[str]:
+        name = self.table.parameter.name.code if self.table.parameter else self.table.name
+        return [macro.body for macro in self.unit.macros_naming(name, body)]
+
+    def _only_reads(self, body: Node) -> bool:
+        kinds = {access.kind for access in self.accesses[body]}
+        return kinds <= {"read", "size"} and not self._macros(body) and not self._is_passed_whole(body)
+
+    def _is_passed_whole(self, body: Node) -> bool:
+        parameter = self.table.parameter
+        if not parameter or not self.table.is_member:
+            return False
+        uses = mentions_in(parameter.name.code, body)
+        return not all(node.is_field("argument", "field_expression") for node in uses)
+
+    def _check_macro_arguments(self, access: Access) -> None:
+        """A macro may paste what it is given, or hand it to __ldg."""
+        for call in (node for node in access.name.ancestors() if node.type == "call_expression"):
+            bodies = [m.body for word in self.unit.words(callee_name(call)) for m in self.unit.macros.get(word, [])]
+            if any("##" in body or re.search(r"&\s*\(?\s*\w+\s*\)?\s*[,)]", body) and access.kind != "read" for body in bodies):
+                raise Hidden(f"the macro {callee_name(call)} is given {self.table.name}")
+
+    def unwrap_loads(self, guard: str) -> None:
+        """__ldg and its like fault on anything but global memory."""
+        wrapped = [(body, a) for body, found in self.accesses.items() for a in found if a.load]
+        if not wrapped and not any(load["assembly"] for load in self.loads):
+            return
+        body = self.kernel.body
+        calls = [n for n in body.walk() if n.type == "call_expression" and callee_name(n) in LOADS]
+        roots = [next((n for n in call.fields("arguments")[0].walk() if n.type == "identifier"), call) for call in calls]
+        has_alias = any(d.holder.type == "declaration" and d.scope for n in roots for d in self.unit.lookup(n.code, n))
+        is_direct = all(len(load["frames"]) == 2 for load in self.loads if load["assembly"])
+        is_plain = is_direct and not has_alias and self._only_reads(body) and wrapped
+        if not is_plain or guard or any(where != body for where, _ in wrapped) or "asm" in self.unit.words(body.code):
+            raise Unsafe(f"{self.table.name} is read by __ldg or assembly, which need global memory")
+        for _, access in wrapped:
+            self.patch.replace(access.load or access.whole, *self._read(access, [access.name]))
+
+    def _read(self, access: Access, name: list[Piece]) -> list[Piece]:
+        """The access as a plain read of that name."""
+        if access.whole.type == "binary_expression":
+            return [*name, "[", access.indices[0], "]"]
+        if name == [access.name]:
+            return [access.whole]
+        return [*name, *(piece for index in access.indices for piece in ("[", index, "]"))]
+
+    def _declaration(self, name: str, at: Node, is_flat: bool, is_const: bool) -> str:
+        """Of a pointer to its entries or its rows, or a reference to a struct."""
+        table = self.table
+        kind = "const " * is_const + table.type_at(at)
+        if is_flat or table.rank < 2:
+            return f"{kind}{'*' if table.rank else '&'} {name}"
+        return f"{kind} (*{name})" + "".join(f"[{width}]" for width in self._row_widths(at))
+
+    def _row_widths(self, at: Node) -> list[str]:
+        constants, widths = Constants(self.unit, {}), []
+        for depth, extent in enumerate(self.table.extents[1:], 1):
+            value, row = constants.value(extent, self.table.at), self.table.qualified + "[0]" * depth
+            is_same = value and value == constants.value(extent, at) and not self.table.declarations[0].path
+            widths.append(extent if is_same else str(value or f"sizeof({row}) / sizeof({row}[0])"))
+        return widths
+
+    def redirect(self, prologue: Prologue, guard: str, view: str, name: str, index: str) -> None:
+        """Reads `view` where it read the table, and at `index` if that is not empty."""
+        table, body = self.table, self.kernel.body
+        if index and any(load["assembly"] for load in self.loads):
+            raise Unsafe(f"{table.name} is read by __ldg or assembly, which need global memory")
+        if table.space != "pointer" or index:
+            self.unwrap_loads(guard)
+        self._check(index)
+        old = self.home.qualified if table.is_in_function else table.qualified or table.spelling
+        old += "[0]" * (table.rank - 1) if index else ""
+        is_builtin = bool(table.entry and table.entry.builtin)
+        is_const = table.is_const or (is_builtin and all(map(self._only_reads, self.accesses)))
+        hides = is_shadowed(self.kernel, table)
+        if hides:
+            if any(d.scope == body or d.scope == body.parent for d in self.unit.lookup(table.name, body.children[-1])):
+                raise Hidden(f"{self.kernel.name} has its own {table.name}")
+            name = table.name
+        if hides or guard or not WORD.fullmatch(view.split("::")[-1]) or self._needs_local(is_const):
+            value = f"{guard} ? {view} : {old}" if guard else view
+            prologue.views.append(f"{'const ' * is_const}auto{'*' if table.rank else '&'} {name} = {value};")
+        else:
+            name = view
+        spread = f"({guard} ? 32 : 1)" if guard else "32"
+        self._rewrite(body, name, Template(index).safe_substitute(spread=spread), name != view)
+        handed = []
+        for step in self.steps:
+            inner, at = table.name, step.callee.holder
+            if table.spelling != table.name:
+                inner = self.patch.fresh(f"{table.name}_table", self.unit.files, table.at)
+            handed = [Handed(inner, self._declaration(inner, at, bool(index), is_const), old, name)]
+            if index:
+                stride = self.patch.fresh(f"{table.name}_copies", self.unit.files, table.at)
+                handed.append(Handed(stride, f"int {stride}", "1", spread.strip("()")))
+            hand_down(self.patch, self.kernel, table, self.steps, step, handed, guard)
+            self._rewrite(body_of(step.callee), inner, Template(index).safe_substitute(spread=handed[-1].name), True)
+
+    def _needs_local(self, is_const: bool) -> bool:
+        """A pointer that is moved along, or whose constness matters."""
+        kinds = {access.kind for access in self.accesses[self.kernel.body]}
+        return bool(kinds - {"read", "size"}) and (is_const or self.table.space == "pointer")
+
+    def _check(self, index: str) -> None:
+        table = self.table
+        for body, accesses in self.accesses.items():
+            hides = body != self.kernel.body or is_shadowed(self.kernel, table)
+            macros = self._macros(body)
+            subscripted = all(
+                len(re.findall(rf"\b{table.name}\b", code)) == len(re.findall(rf"(?<![:\w]){table.name}\s*\[", code)) > 0
+                and "sizeof" not in code
+                for code in macros
+            )
+            if macros and (index or not hides or not subscripted or table.spelling != table.name):
+                raise Hidden(f"a macro reads {table.name}")
+            for node in body.walk() if macros else ():
+                if node.type == "lambda_expression":
+                    check_captured(node.children[-1])
+            if self._is_passed_whole(body):
+                raise Hidden(f"the struct that holds {table.name} is handed on")
+            for access in accesses:
+                self._check_macro_arguments(access)
+                if access.kind == "other" or (index and access.kind not in ("read", "size")):
+                    raise Hidden(f"{table.name} is used as more than a table")
+                if access.kind == "write":
+                    raise Unsafe(f"the source writes to {table.name}")
+                if index and access.kind == "read" and (access.load or self._is_nested(access)):
+                    raise Hidden(f"{table.name} is used as more than a table")
+
+    def _is_nested(self, access: Access) -> bool:
+        return not all(is_repeatable(self.unit, index, calls_too=False) for index in access.indices)
+
+    def _rewrite(self, body: Node, name: str, index: str, is_local: bool) -> None:
+        for access in self.accesses[body]:
+            if access.kind == "size":
+                if name == self.table.name and self.table.rank:
+                    self.patch.replace(access.name, self.home.qualified if self.table.is_in_function else self.table.qualified)
+                continue
+            if is_local:
+                check_captured(access.name)
+            if index:
+                self._reindex(access, name, index)
+            elif access.name.text != name:
+                self.patch.replace(access.name, name)
+
+    def _reindex(self, access: Access, name: str, template: str) -> None:
+        if template.count("$index") > 1 and not all(is_repeatable(self.unit, i) for i in access.indices):
+            raise Hidden(f"an index of {self.table.name} cannot be evaluated twice")
+        flat = _operand(access.indices[0])
+        for index, width in zip(access.indices[1:], self._row_widths(access.name)):
+            flat = ["(", *flat, f" * {width if width.isdigit() else f'({width})'} + ", *_operand(index), ")"]
+        entry = access.indices[-1].parent.parent
+        self.patch.replace(entry, name, "[", *_pieces(template, index=flat), "]")
+
+    def replace_entries(self, guard: str, template: str) -> None:
+        """$read is the read as it was, from the table's home."""
+        table = self.table
+        if table.parameter and not all(load["inlined"] for load in self.loads):
+            raise Hidden(f"{table.name} is read in a function that is not inlined")
+        for body, accesses in self.accesses.items():
+            if not self._only_reads(body):
+                raise Hidden(f"{table.name} is not only read by subscripts")
+            for access in (each for each in accesses if each.kind == "read"):
+                self._check_macro_arguments(access)
+                is_twin = self.home.spelling != table.spelling
+                name: list[Piece] = [self.home.qualified or self.home.spelling] if is_twin else [access.name]
+                is_entry = access.whole.type == "binary_expression" or access.whole == access.indices[-1].parent.parent
+                target = access.load or (access.whole if is_entry else access.indices[-1].parent.parent)
+                if access.load and not is_entry:
+                    raise Hidden(f"{table.name} is not only read by subscripts")
+                read = self._read(access, name) if is_entry else [access.indices[-1].parent.parent]
+                if not is_entry and is_twin:
+                    raise Hidden(f"{table.name} is not only read by subscripts")
+                new = _pieces(template, read=read, index=[access.indices[0]])
+                self.patch.replace(target, *([f"({guard} ? ", *new, " : ", target, ")"] if guard else new))

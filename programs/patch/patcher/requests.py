@@ -1,0 +1,79 @@
+"""Answers the three questions of source.hpp."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .facts import Change, Hidden, Unsafe, Use
+from .files import Project
+from .kernels import Kernel, split_name
+from .moves import Move
+from .names import Unit
+from .patch import Patch
+from .tables import counted_entries, find_table, is_read_only, unit_of
+
+Answer = dict[str, Any]
+
+
+class Answerer:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._units: dict[tuple[str, ...], Unit] = {}
+
+    def _unit(self, use: Use) -> Unit:
+        key = tuple(use["files"])
+        if key not in self._units:
+            self._units[key] = unit_of(self._project, use)
+        return self._units[key]
+
+    def describe(self, use: Use) -> Answer:
+        try:
+            unit = self._unit(use)
+            table = find_table(unit, use)
+            entries = counted_entries(Kernel(unit, use), table)[0] if table.parameter else 0
+        except (Hidden, Unsafe):
+            return {}
+        size = table.entry.size if table.entry else 0
+        return {"name": table.spelling, "entry_bytes": size, "read_only": is_read_only(table), "entries": entries}
+
+    def evaluate(self, question: Answer) -> Answer:
+        try:
+            kernel = Kernel(self._unit(question["use"]), question["use"])
+        except (Hidden, Unsafe):
+            return {}
+        last = next(reversed(kernel.body.children), kernel.body)
+        value = kernel.constants.value(question["expression"], last)
+        return {} if value is None else {"value": value}
+
+    def draft(self, changes: list[Change]) -> Answer:
+        """A change that fails may have left edits behind, so the rest start again without it."""
+        placements: list[Answer] = [{"kind": "patched"} for _ in changes]
+        while True:
+            groups: dict[str, list[int]] = {}
+            for at, change in enumerate(changes):
+                if placements[at]["kind"] == "patched":
+                    groups.setdefault(self._key(change), []).append(at)
+            patch, group = Patch(), []
+            moves = []
+            try:
+                for group in groups.values():
+                    same = [changes[at] for at in group]
+                    moves.append(Move(patch, self._unit(same[0]["use"]), same))
+                    moves[-1].make()
+                return {"diff": patch.finish(), "placements": placements}
+            except (Hidden, Unsafe) as failure:
+                bundles = {changes[at]["bundle"] for at in group}
+                kind = "hidden" if isinstance(failure, Hidden) else "withheld"
+                for at, change in enumerate(changes):
+                    if change["bundle"] in bundles:
+                        placements[at] = {"kind": kind, "cause": str(failure)}
+
+    def _key(self, change: Change) -> str:
+        """The same for one move in several instantiations of a kernel."""
+        use = change["use"]
+        table = (use["symbol"], use["argument"], use["offset"], use["place"], use["bytes"])
+        size = self.describe(use).get("entry_bytes") or use["kernel"]
+        entries = change["bytes"] / size if isinstance(size, int) else (change["bytes"], size)
+        kernel = (split_name(use["kernel"])[:2], use["kernel_place"])
+        widths = {load["width"] for load in use["loads"]}
+        return str((kernel, table, change["path"], change["keeps_both"], entries if change["bytes"] else 0, "replicated" in change["path"] and widths))

@@ -1,0 +1,312 @@
+"""Finds the declaration of the table that the PTX speaks of, and what that says of it."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass, field
+
+from .accesses import Access, access_at
+from .constants import Constants, Layout, agreed, builtin_layout
+from .facts import Hidden, Unsafe, Use
+from .files import WORD, Project
+from .kernels import Kernel, function_at, split_name
+from .names import (
+    Declared,
+    Unit,
+    declarations_in,
+    declared_by,
+    declared_in,
+    function_around,
+    is_definition,
+    may_name,
+    parameters_of,
+    path_at,
+)
+from .syntax import Node, mentions, mentions_in
+
+SPACES = {"__constant__", "__device__"}
+
+
+@dataclass
+class Table:
+    unit: Unit
+    space: str
+    name: str  # "weights"
+    spelling: str  # "params.weights", "per_type<float>"
+    declared: Declared | None  # nothing if a macro declares it
+    at: Node  # where its type and its extents mean what they say
+    type: str
+    extents: list[str]
+    entry: Layout | None
+    is_const: bool
+    qualified: str = ""  # "::ns::table"
+    declarations: list[Declared] = field(default_factory=list)
+    parameter: Declared | None = None  # that it is, or is a member of
+
+    @property
+    def rank(self) -> int:
+        return 1 if self.space == "pointer" else len(self.extents)
+
+    @property
+    def is_member(self) -> bool:
+        return self.parameter is not None and self.parameter != self.declared
+
+    @property
+    def is_in_function(self) -> bool:
+        return bool(self.declared and self.declared.scope and not self.parameter)
+
+    def mentions_within(self, node: Node) -> list[Node]:
+        found = [each for each in mentions_in(self.name, node) if not declared_by(each)]
+        if self.parameter and self.is_member:
+            found = [each for each in found if each.parent.code.replace(" ", "") == self.spelling]
+            return [n for n in found if self.unit.means(n.parent.children[0], self.parameter)]
+        if self.declared:
+            return [each for each in found if self.unit.means(each, self.declared)]
+        names = [each for each in found if each.type == "identifier"]
+        return [each for each in names if not self.unit.lookup(self.name, each)]
+
+    def accesses_within(self, node: Node) -> list[Access]:
+        return [access_at(self.unit, each, self.rank) for each in self.mentions_within(node)]
+
+    def type_at(self, place: Node) -> str:
+        """The type of an entry, as it is spelt there."""
+        found = self.unit.lookup(self.type, self.at) if re.fullmatch(r"[\w:]+", self.type) else []
+        if found and found == self.unit.lookup(self.type, place):
+            is_near = path_at(place)[: len(found[0].path)] == found[0].path
+            if is_near or self.parameter:
+                return self.type
+        if found and not function_around(found[0].holder) and not found[0].is_template_parameter:
+            return "::".join((*found[0].path, found[0].name.code))
+        inner = path_at(self.at)
+        is_global = path_at(place)[: len(inner)] == inner or builtin_layout(self.type)
+        if found or not is_global or "{" in self.type or self.type == "auto":
+            raise Hidden(f"the type of {self.name} has no name that the kernel can use")
+        return self.type
+
+
+def unit_of(project: Project, use: Use) -> Unit:
+    """The toolkit's headers hold no tables, and are long."""
+    files = filter(None, map(project.open, use["files"]))
+    toolkit = re.compile(r"/(targets/[^/]+|cuda[^/]*|nvidia/[^/]+|usr)/include/")
+    files = (f for f in files if project.root in f.path.parents or not toolkit.search(str(f.path)))
+    return Unit(project, list(files))
+
+
+def _table(constants: Constants, space: str, declared: Declared, kind: str = "") -> Table:
+    name, unit = declared.name.code, constants.unit
+    if not declared.is_simple or declared.holder.raw.has_error:
+        raise Hidden(f"the declaration of {name} is not a plain one")
+    kind = kind or re.sub(r"^(struct|enum|class) (?=[\w:]+$)", "", declared.type)
+    entry = constants.layout(kind, declared.holder)
+    if len(declared.pointers) > (space == "pointer"):
+        kind, entry = "auto", Layout(8, 8)
+    is_const = declared.is_const or "const" in unit.words(kind)
+    return Table(unit, space, name, name, declared, declared.holder, kind, declared.extents, entry, is_const, declarations=[declared])
+
+
+def _find_parameter(kernel: Kernel, use: Use) -> Table:
+    parameters = parameters_of(kernel.definition)[: use["argument"] + 1]
+    names = {word for each in parameters for word in WORD.findall(each.code)}
+    is_list = any("," in macro.body for name in names for macro in kernel.unit.macros.get(name, []))
+    if len(parameters) <= use["argument"] or is_list or any("..." in p.code for p in parameters):
+        raise Hidden("its parameter is not plainly declared")
+    parameter = declared = declared_in(parameters[-1].field("declarator"))
+    if not parameter or not declared:
+        raise Hidden("its parameter is not plainly declared")
+    spelling, offset = declared.name.code, use["offset"]
+    while use["space"] == "pointer" and not declared.pointers:
+        if declared == parameter and len(declared.extents) == 1:
+            break  # `const float w[]`
+        layout = kernel.constants.layout_of(declared)
+        members = [each for each in (layout.members if layout else []) if each[0] <= offset]
+        if not members or [start for start, _ in members].count(members[-1][0]) > 1:
+            raise Hidden(f"the type of {spelling} hides the pointer")
+        start, declared = members[-1]
+        spelling, offset = f"{spelling}.{declared.name.code}", offset - start
+    if offset != 0 or (declared.pointers and (declared.extents or use["space"] != "pointer")):
+        raise Hidden(f"{spelling} is not what the PTX says")
+    table = _table(kernel.constants, use["space"], declared)
+    table.spelling, table.parameter = spelling, parameter
+    return table
+
+
+def _find_local(unit: Unit, use: Use) -> Table:
+    """Its stores are on the line of its declaration."""
+    function = function_at(unit.project, use["place"])
+    if not function:
+        raise Hidden("the PTX does not show where it is declared")
+    function.name.file.check_fresh()
+    constants, row = Constants(unit, {}), use["place"]["line"] - 1
+    holders = [node for node in function.holder.walk() if node.type == "declaration"]
+    holders = [h for h in holders if h.raw.start_point[0] <= row <= h.raw.end_point[0]]
+    found = [declared_in(each) for holder in holders for each in holder.fields("declarator")]
+    arrays = [each for each in found if each and each.extents and each.value]
+    if len(arrays) != 1:
+        raise Hidden("the PTX does not show where it is declared")
+    return _table(constants, "local", arrays[0])
+
+
+def _find_in_macro(unit: Unit, use: Use, name: str) -> Table:
+    """Expands each macro that is given the name, and reads the type from that."""
+    shapes = []
+    for file in unit.files:
+        for call in re.finditer(rf"(?m)^[ \t]*(\w+)\(([^()]*\b{name}\b[^()]*)\)", file.code):
+            for macro in unit.macros.get(call[1], []):
+                values = dict(zip(macro.parameters or (), map(str.strip, call[2].split(","))))
+                body = "".join(values.get(part, part) for part in re.split(r"(\w+)", macro.body))
+                shape = re.match(rf"([\w\s]+)\b{name}\s*\[(\d+)\]\s*[=;]", body)
+                words = shape[1].split() if shape else []
+                if shape and SPACES & set(words):
+                    kind = " ".join(w for w in words if w not in {*SPACES, "static", "const"})
+                    shapes.append((kind, shape[2], "const" in words, file, call.start(1)))
+    found = agreed(list(shapes))
+    entry = builtin_layout(found[0]) if found else None
+    if not found or not entry or entry.size * int(found[1]) != use["bytes"]:
+        raise Hidden(f"no plain declaration of {name} was found")
+    kind, extent, is_const, file, _ = found
+    file.check_fresh()
+    at = mentions(name, file)[0]
+    return Table(unit, use["space"], name, name, None, at, kind, [extent], entry, is_const)
+
+
+def _declarations(unit: Unit, scopes: tuple[str, ...], name: str) -> list[Declared]:
+    def matches(declared: Declared) -> bool:
+        if declared.holder.type != "declaration" or declared.signature:
+            return False
+        if function := function_around(declared.holder):
+            owner = re.split(r"[<(]", scopes[-1])[0] if scopes else ""
+            words = unit.qualifiers(declared)
+            if "extern" not in words:
+                return "static" in words and function.name.code == owner.split(" ")[-1]
+        return declared.path == scopes and bool(unit.qualifiers(declared) & SPACES)
+
+    found = list(filter(matches, unit.declarations(name)))
+    is_closed = found and all(each.scope or unit.is_private(each) for each in found)
+    if is_closed:
+        return found
+    files = [file for file in unit.project.containing(name) if file not in unit.files]
+    others = list(filter(matches, declarations_in(name, files)))
+    if found:
+        others = [each for each in others if not unit.is_private(each)]
+    elif any(_may_declare(Unit(unit.project, [file]), name) for file in files):
+        return []
+    externs = [each for each in others if not is_definition(each)]
+    defined = [each for each in others if is_definition(each)]
+    is_shared = any(not is_definition(each) for each in found)
+    if any(map(is_definition, found)):
+        if defined and (is_shared or externs):
+            raise Hidden(f"several files define {name}")
+        return found + externs
+    if len(defined) > 1:
+        raise Hidden(f"several files define {name}")
+    return found + others
+
+
+def _may_declare(unit: Unit, name: str) -> bool:
+    """Whether a macro, or code that does not parse, may."""
+    for macro in (macro for each in unit.macros.values() for macro in each):
+        if may_name(macro, name) and unit.words(macro.body) & SPACES:
+            return True
+    for node in (node for file in unit.files for node in mentions(name, file)):
+        is_expression = node.inside("compound_statement", "init_declarator", "sizeof_expression")
+        if not declared_by(node) and not is_expression and node.type != "field_identifier":
+            holder = node.inside("declaration", "function_definition", "expression_statement")
+            if not holder or holder.raw.has_error or unit.words(holder.code) & SPACES:
+                return True
+    return False
+
+
+def _find_symbol(unit: Unit, use: Use) -> Table:
+    scopes, name, arguments = split_name(use["symbol"])
+    if not WORD.fullmatch(name):
+        raise Unsafe("the compiler made it up")
+    found = _declarations(unit, scopes, name)
+    wanted = "__constant__" if use["space"] == "constant" else "__device__"
+    found = [d for d in found if ("__constant__" in unit.qualifiers(d)) == (wanted == "__constant__")]
+    definitions = [each for each in found if is_definition(each)] or found
+    if not found:
+        table = _find_in_macro(unit, use, name)
+    else:
+        declared = definitions[0]
+        declared.name.file.check_fresh()
+        if declared.name.file.is_conditional(declared.name.start) and _may_declare(unit, name):
+            raise Hidden(f"a macro may declare {name}")
+        if declared.scope and len(found) > 1:
+            raise Hidden(f"several functions declare a {name}")
+        template = declared.holder.parent.items("parameters")
+        given = dict(zip((WORD.findall(each.code)[-1] for each in template), arguments))
+        table = _table(Constants(unit, {}), use["space"], declared, given.get(declared.type, ""))
+        table.extents = [given.get(extent, extent) for extent in table.extents]
+        table.declarations = found
+        if len({(each.type, *each.extents) for each in definitions}) > 1:
+            table.type, table.entry = "auto", None
+        _check_size(table, use)
+    if arguments:
+        table.spelling = f"{name}<{', '.join(arguments)}>"
+    table.qualified = "::".join(("", *scopes, table.spelling))
+    return table
+
+
+def _check_size(table: Table, use: Use) -> None:
+    counts = [Constants(table.unit, {}).value(extent, table.at) or 0 for extent in table.extents]
+    size = math.prod(counts) * (table.entry.size if table.entry else 0)
+    if size and use["bytes"] and size != use["bytes"]:
+        raise Hidden(f"{table.name} has another size in the source than in the program")
+
+
+def find_table(unit: Unit, use: Use) -> Table:
+    if use["space"] in ("constant", "global"):
+        return _find_symbol(unit, use)
+    if use["space"] == "local":
+        return _find_local(unit, use)
+    return _find_parameter(Kernel(unit, use), use)
+
+
+def is_read_only(table: Table) -> bool:
+    declared = table.declared
+    if table.space != "pointer" or not declared:
+        return table.is_const
+    code = declared.name.file.code[declared.declarator.start : declared.name.start]
+    for word in WORD.findall(code):
+        bodies = [macro.body for macro in table.unit.macros.get(word, [])] or [word]
+        if all("__restrict" in body for body in bodies):
+            return table.is_const
+    return False
+
+
+def _loop_bound(kernel: Kernel, index: Node) -> Node | None:
+    """The N of `for (int i = 0; i < N; ++i)`, if the index is that i and only the loop moves it."""
+    found = kernel.unit.lookup(index.code, index) if index.type == "identifier" else []
+    loop = found[0].scope if len(found) == 1 else None
+    if not loop or loop.type != "for_statement" or loop.is_doubtful or not found[0].value:
+        return None
+    test, body, name = loop.field("condition"), loop.field("body"), index.code
+    counts_up = re.fullmatch(rf"\+\+ ?{name}|{name} ?\+\+|{name} ?\+= ?\d+", loop.code_of("update"))
+    if not (test and body and counts_up and body.holds(index)) or found[0].is_reference:
+        return None
+    if (test.code_of("left"), test.code_of("operator")) != (name, "<"):
+        return None
+    uses = [access_at(kernel.unit, each, 0).kind for each in mentions_in(name, body)]
+    macros = kernel.unit.words(body.code) & kernel.unit.macros.keys()
+    calls = [n for n in body.walk() if n.type == "call_expression" and n.code_of("function") in macros]
+    if set(uses) != {"read"} or kernel.unit.macros_naming(name, body) or any(mentions_in(name, c) for c in calls):
+        return None
+    starts = kernel.constants.value(found[0].value.code, loop) is not None
+    return test.field("right") if starts else None
+
+
+def counted_entries(kernel: Kernel, table: Table) -> tuple[int, str]:
+    """The greatest bound and its spelling, if each use of a pointer is indexed by a counter."""
+    if table.space != "pointer" or not table.parameter:
+        return 0, ""
+    accesses = table.accesses_within(kernel.body)
+    holder = table.parameter.name.code
+    all_seen = len(mentions_in(holder, kernel.body)) == len(accesses) or (
+        table.is_member and all(n.is_field("argument", "field_expression") for n in mentions_in(holder, kernel.body))
+    )
+    if not all_seen or kernel.unit.macros_naming(holder, kernel.body) or kernel.body.raw.has_error:
+        return 0, ""
+    bounds = [_loop_bound(kernel, a.indices[0]) if a.kind == "read" else None for a in accesses]
+    values = [(kernel.constants.value(b.code, b) or 0, b.code) if b else (0, "") for b in bounds]
+    return max(values) if values and min(values)[0] else (0, "")
