@@ -2,6 +2,7 @@
 
 import json
 import sys
+import traceback
 
 EXIT_NO_PARSER = 3
 
@@ -16,7 +17,14 @@ def main() -> int:
     request = json.load(sys.stdin.buffer)
     answerer = Answerer(Project(request["root"], request["built"]))
     answer = getattr(answerer, request["verb"])
-    json.dump([answer(question) for question in request["questions"]], sys.stdout)
+    answers = []
+    for question in request["questions"]:
+        try:
+            answers.append(answer(question))
+        except Exception:  # one source that cannot be read must not cost the other answers
+            traceback.print_exc()
+            answers.append({})
+    json.dump(answers, sys.stdout)
     return 0
 
 

@@ -38,7 +38,11 @@ def _binds_reference(unit: Unit, value: Node, allow_const: bool) -> bool:
     if callee_name(call).endswith("_cast"):
         return "&" in call.code_of("function")
     position = parent.children.index(value)
-    found = [p.code for f in unit.declarations(callee_name(call) or "?") for p in parameters_of(f)[position:][:1]]
+    found = [
+        p.code
+        for f in unit.declarations(callee_name(call) or "?")
+        for p in parameters_of(f)[position:][:1]
+    ]
     return any("&" in code and not (allow_const and "const" in code) for code in found)
 
 
@@ -72,7 +76,11 @@ def access_at(unit: Unit, mention: Node, rank: int) -> Access:
         return access("write")
     if parent.type == "pointer_expression" and parent.code_of("operator") == "&":
         load = load_taking(parent)
-        return access("read", load) if load and has_entry else access("address" if indices or not rank else "other")
+        return (
+            access("read", load)
+            if load and has_entry
+            else access("address" if indices or not rank else "other")
+        )
     if has_entry:
         is_called = outer.is_field("function", "call_expression")
         return access("address" if is_called or _binds_reference(unit, outer, True) else "read")

@@ -131,7 +131,11 @@ class Constants:
             return None
         value = self.value(declared.value.code.strip("{}"), holder, depth)
         layout = Layout(4, 4, "int") if declared.type == "auto" else self.layout_of(declared, depth)
-        if value is None or not layout or not re.fullmatch(r"char|short|long|int|\w+_t", layout.builtin):
+        if (
+            value is None
+            or not layout
+            or not re.fullmatch(r"char|short|long|int|\w+_t", layout.builtin)
+        ):
             return None
         return value if value < 1 << (8 * layout.size - 1) else None
 
@@ -144,7 +148,11 @@ class Constants:
                 first = self.value(each.code_of("value"), each, depth)
                 return None if first is None else first + steps
         is_sure = not enumerator.parent.is_doubtful
-        return len(earlier) - 1 if is_sure and not self.unit.words(enumerator.parent.code) & self.unit.macros.keys() else None
+        return (
+            len(earlier) - 1
+            if is_sure and not self.unit.words(enumerator.parent.code) & self.unit.macros.keys()
+            else None
+        )
 
     def layout(self, spelling: str, at: Node, depth: int = 0) -> Layout | None:
         expanded = self.expand(spelling) if depth < DEEPEST else None
@@ -200,12 +208,15 @@ class Constants:
         body = kind.field("body")
         if kind.type not in CLASSES or not body or kind.is_doubtful or depth > DEEPEST:
             return None
-        opening = re.fullmatch(r"\w+ (?:(?:__align__|alignas) ?\((\d+)\) ?)?\w* ?", kind.code.split("{")[0])
+        opening = re.fullmatch(
+            r"\w+ (?:(?:__align__|alignas) ?\((\d+)\) ?)?\w* ?", kind.code.split("{")[0]
+        )
         words = self.unit.words(body.code + kind.file.code[kind.end :][:400].split(";")[0])
         packs = any(d[1] == "pragma" and "pack" in d[2] for d in kind.file.directives)
         if not opening or packs or words & {"virtual", "__attribute__", "__align__", "alignas"}:
             return None
-        size, align, members, is_plain = 0, int(opening[1] or 1), [], True
+        size, align, members = 0, int(opening[1] or 1), []
+        is_plain = not re.search(r"operator ?=(?!=)", body.code)
         for holder in body.children:
             declarators = holder.fields("declarator")
             if any(child.type == "bitfield_clause" for child in holder.children):

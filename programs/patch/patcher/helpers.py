@@ -113,12 +113,22 @@ def check_captured(node: Node) -> None:
 
 def _prototypes(unit: Unit, table: Table, function: Declared) -> list[Declared]:
     name = function.name.code
-    if function.name.type not in ("identifier", "field_identifier") or function.name.parent != function.signature:
+    if (
+        function.name.type not in ("identifier", "field_identifier")
+        or function.name.parent != function.signature
+    ):
         raise Hidden(f"{name} cannot take another parameter")
-    if unit.qualifiers(function) & {"__host__", "virtual", "constexpr"} or "..." in function.declarator.code:
+    if (
+        unit.qualifiers(function) & {"__host__", "virtual", "constexpr"}
+        or "..." in function.declarator.code
+    ):
         raise Hidden(f"{name} cannot take another parameter")
     files = unit.files_seeing(function)
-    others = [each for each in Unit(unit.project, files).declarations(name) if each != function and each.signature]
+    others = [
+        each
+        for each in Unit(unit.project, files).declarations(name)
+        if each != function and each.signature
+    ]
     shape = [p.code_of("type") for p in parameters_of(function)]
     if len(others) > 1 or any(
         each.holder.type != "declaration"
@@ -130,7 +140,10 @@ def _prototypes(unit: Unit, table: Table, function: Declared) -> list[Declared]:
         raise Hidden(f"{name} is overloaded, or declared several times")
     if others and not (table.declared and precedes(table.declared.holder, others[0].holder)):
         raise Hidden(f"{name} is declared before {table.name}")
-    if outermost(function.holder).items("parameters") == [] and function.holder.parent.type == "template_declaration":
+    if (
+        outermost(function.holder).items("parameters") == []
+        and function.holder.parent.type == "template_declaration"
+    ):
         raise Hidden(f"{name} is a specialization")
     for each in (function, *others):
         each.name.file.check_editable()
@@ -140,8 +153,16 @@ def _prototypes(unit: Unit, table: Table, function: Declared) -> list[Declared]:
 def _is_pointed_to(unit: Unit, function: Declared) -> bool:
     """Whether something may depend on its type."""
     is_member = function.scope is not None
-    uses = [n for n in unit.uses_of(function) if not is_member or n.parent.type == "qualified_identifier"]
-    in_macros = [m for m in unit.macros_naming(function.name.code) if f"{function.name.code}(" not in m.body.replace(" ", "")]
+    uses = [
+        n
+        for n in unit.uses_of(function)
+        if not is_member or n.parent.type == "qualified_identifier"
+    ]
+    in_macros = [
+        m
+        for m in unit.macros_naming(function.name.code)
+        if f"{function.name.code}(" not in m.body.replace(" ", "")
+    ]
     return bool(in_macros) or not all(map(call_of, uses))
 
 
@@ -149,9 +170,22 @@ def _calls(unit: Unit, step: Step) -> list[Node]:
     callee, body = step.callee, body_of(step.caller)
     names = mentions_in(callee.name.code, body)
     if callee.scope:  # another class may have a member of that name
-        statement = next(n for n in (step.place, *step.place.ancestors()) if n.parent.type == "compound_statement")
+        statement = next(
+            n
+            for n in (step.place, *step.place.ancestors())
+            if n.parent.type == "compound_statement"
+        )
         names = [name for name in names if statement.holds(name)]
-        if len({whole.code for name in names if (call := call_of(name)) and (whole := call.field("function"))}) > 1:
+        if (
+            len(
+                {
+                    whole.code
+                    for name in names
+                    if (call := call_of(name)) and (whole := call.field("function"))
+                }
+            )
+            > 1
+        ):
             return []
     else:
         names = [name for name in names if unit.means(name, callee)]
@@ -160,11 +194,19 @@ def _calls(unit: Unit, step: Step) -> list[Node]:
 
 def _calls_through_constant(unit: Unit, step: Step) -> list[Node]:
     """Those through the one constexpr pointer that the statement calls."""
-    statement = next(n for n in (step.place, *step.place.ancestors()) if n.type.endswith(("statement", "declaration")))
+    statement = next(
+        n
+        for n in (step.place, *step.place.ancestors())
+        if n.type.endswith(("statement", "declaration"))
+    )
     calls = [node for node in statement.walk() if node.type == "call_expression"]
     pointers = {}
     for call in calls:
-        found = unit.lookup(call.code_of("function"), call) if call.code_of("function").isidentifier() else []
+        found = (
+            unit.lookup(call.code_of("function"), call)
+            if call.code_of("function").isidentifier()
+            else []
+        )
         if len(found) == 1 and found[0].scope and not found[0].signature:
             pointers[found[0]] = None
     if len(pointers) != 1:
@@ -182,7 +224,13 @@ def _check_free(table: Table, function: Declared, handed: list[Handed], at: Node
 
 
 def hand_down(
-    patch: Patch, kernel: Kernel, table: Table, steps: list[Step], step: Step, handed: list[Handed], guard: str
+    patch: Patch,
+    kernel: Kernel,
+    table: Table,
+    steps: list[Step],
+    step: Step,
+    handed: list[Handed],
+    guard: str,
 ) -> None:
     """Gives the callee the parameters, and the caller's calls the arguments."""
     unit, callee, name = kernel.unit, step.callee, step.callee.name.code
@@ -213,7 +261,12 @@ def hand_down(
         is_full = len(call.items("arguments")) == len(parameters_of(callee))
         if call.is_doubtful or not is_full or "..." in call.code:
             raise Hidden(f"a call of {name} cannot take another argument")
-        _check_free(table, step.caller, [each for each in handed if not in_kernel or each.value == each.name], call)
+        _check_free(
+            table,
+            step.caller,
+            [each for each in handed if not in_kernel or each.value == each.name],
+            call,
+        )
         for each in handed:
             value = each.value if in_kernel else each.name
             if helper.calls.setdefault(call, {}).setdefault(each.name, value) != value:
@@ -225,6 +278,10 @@ def _keep_signature(patch: Patch, unit: Unit, function: Declared, helper: Helper
     name = function.name.code
     is_plain = outermost(function.holder) == function.holder and not function.scope
     parameters = parameters_of(function)
-    if not is_plain or helper.prototypes or any(not p.field("declarator") or "=" in p.code or "&&" in p.code for p in parameters):
+    if (
+        not is_plain
+        or helper.prototypes
+        or any(not p.field("declarator") or "=" in p.code or "&&" in p.code for p in parameters)
+    ):
         raise Hidden(f"the address of {name} is taken")
     helper.new_name = patch.fresh(f"{name}_from", unit.files_seeing(function), function)

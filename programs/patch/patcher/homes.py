@@ -97,7 +97,9 @@ def _check_initializer(table: Table, declared: Declared, at: Node) -> None:
             raise Hidden(f"the initializer of {table.name} may not be constant")
         if node.type == "identifier":
             found = table.unit.lookup(node.code, node)
-            is_macro = not found and not WORD.search(re.sub(r"\d[\w.]*", "", constants.expand(node.code) or "?x"))
+            is_macro = not found and not WORD.search(
+                re.sub(r"\d[\w.]*", "", constants.expand(node.code) or "?x")
+            )
             is_same = constants.value(node.code, node) is not None and (
                 at == declared.holder or found == table.unit.lookup(node.code, at)
             )
@@ -105,7 +107,11 @@ def _check_initializer(table: Table, declared: Declared, at: Node) -> None:
                 raise Hidden(f"the initializer of {table.name} may not be constant")
     if len(declared.holder.fields("declarator")) > 1 or declared.holder.is_doubtful:
         raise Hidden(f"{table.name} is not declared by itself")
-    if declared.holder.parent.type != "compound_statement" or not table.entry or not table.entry.is_plain:
+    if (
+        declared.holder.parent.type != "compound_statement"
+        or not table.entry
+        or not table.entry.is_plain
+    ):
         raise Hidden(f"the declaration of {table.name} is not a plain one")
 
 
@@ -136,15 +142,27 @@ def hoist(patch: Patch, table: Table, home: str) -> Table:
     outside = outermost(function.holder).parent
     _check_initializer(table, declared, outside)
     others = [each for each in unit.declarations(table.name) if each.scope is None]
-    is_free = not others and function.scope is None and not file.has_branch(function.start, holder.start)
-    if not is_free or not builtin_layout(table.type) and unit.lookup(table.type, holder) != unit.lookup(table.type, outside):
+    is_free = (
+        not others and function.scope is None and not file.has_branch(function.start, holder.start)
+    )
+    if (
+        not is_free
+        or not builtin_layout(table.type)
+        and unit.lookup(table.type, holder) != unit.lookup(table.type, outside)
+    ):
         raise Hidden(f"{table.name} cannot be declared outside {function.name.code}")
     patch.claim((table.name, function.path), declared)
-    head = re.sub(r"\b(static|__device__|__constant__)\s+", "", file.text[declared.start : holder.end])
+    head = re.sub(
+        r"\b(static|__device__|__constant__)\s+", "", file.text[declared.start : holder.end]
+    )
     head = re.sub(rf"\r?\n(?:{file.indent_at(holder.start)})?", "\n", head)
-    patch.declare_before(function, f"static {home} __align__(16) {_const_if_lacking(table, declared)}{head}")
+    patch.declare_before(
+        function, f"static {home} __align__(16) {_const_if_lacking(table, declared)}{head}"
+    )
     start, end = declared.start, holder.end
-    if not (file.text[file.line_start(start) : start] + file.text[end : file.line_end(end)]).strip():
+    if not (
+        file.text[file.line_start(start) : start] + file.text[end : file.line_end(end)]
+    ).strip():
         start, end = file.line_start(start), file.text.find("\n", end) + 1
     patch.add(file, start, end)
     return replace(table, qualified="::".join(("", *function.path, table.name)))
@@ -155,13 +173,22 @@ def add_twin(patch: Patch, table: Table, home: str, align: int) -> Table:
     declared = _declared(table)
     if len(table.declarations) > 1 or not is_definition(declared) or "extern" in declared.head:
         raise Unsafe(f"other units may fill {table.name}")
-    if outermost(declared.holder) != declared.holder or declared.holder.is_doubtful or "{" in declared.head:
+    if (
+        outermost(declared.holder) != declared.holder
+        or declared.holder.is_doubtful
+        or "{" in declared.head
+    ):
         raise Hidden(f"the declaration of {table.name} is not a plain one")
     file, declarator = declared.name.file, declared.declarator
     suffix = "constant" if home == "__constant__" else "global"
     name = patch.fresh(f"{table.name}_{suffix}", table.unit.files_seeing(declared), declared)
     repeat_fills(patch, table, declared, name)
-    code = _new_head(declared, home, max(align, 16) if align else 0) + file.text[declarator.start : declared.name.start]
+    code = (
+        _new_head(declared, home, max(align, 16) if align else 0)
+        + file.text[declarator.start : declared.name.start]
+    )
     code += name + file.text[declared.name.end : declarator.end] + ";"
-    patch.insert_after(declared.holder, re.sub(rf"\r?\n(?:{file.indent_at(declared.start)})?", "\n", code))
+    patch.insert_after(
+        declared.holder, re.sub(rf"\r?\n(?:{file.indent_at(declared.start)})?", "\n", code)
+    )
     return replace(table, spelling=name, qualified=table.qualified[: -len(table.spelling)] + name)

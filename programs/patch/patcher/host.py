@@ -25,10 +25,18 @@ def is_repeatable(unit: Unit, expression: Node, calls_too: bool = True) -> bool:
     for node in expression.walk():
         if node.type in (*effects, "parameter_pack_expansion"):
             return False
-        if calls_too and node.type == "call_expression" and not re.fullmatch(ACCESSORS, callee_name(node)):
+        if (
+            calls_too
+            and node.type == "call_expression"
+            and not re.fullmatch(ACCESSORS, callee_name(node))
+        ):
             return False
     macros = [m for word in unit.words(expression.code) for m in unit.macros.get(word, [])]
-    effect = r"\+\+|--|(?<![=!<>])=(?!=)|,|(?<!sizeof)(?<=\w)\s*\(" if calls_too else r"\+\+|--|(?<![=!<>])=(?!=)"
+    effect = (
+        r"\+\+|--|(?<![=!<>])=(?!=)|,|(?<!sizeof)(?<=\w)\s*\("
+        if calls_too
+        else r"\+\+|--|(?<![=!<>])=(?!=)"
+    )
     return not any(re.search(effect, macro.body) for macro in macros)
 
 
@@ -66,7 +74,9 @@ def repeat_fills(patch: Patch, table: Table, declared: Declared, twin: str) -> N
             raise Unsafe(f"the address of {table.name} is taken at {_where(node)}")
         elif words & set(FILLS):
             hidden = Hidden(f"a macro fills {table.name} at {_where(node)}")
-        elif access.kind != "read" and not (function_around(node) and not _in_host_function(unit, node)):
+        elif access.kind != "read" and not (
+            function_around(node) and not _in_host_function(unit, node)
+        ):
             raise Unsafe(f"{table.name} may be filled through its use at {_where(node)}")
         elif access.kind != "read" and table.space != "constant" and not table.is_const:
             raise Unsafe(f"a kernel may write to {table.name}")
@@ -78,9 +88,17 @@ def _repeat(patch: Patch, unit: Unit, call: Node, name: Node, twin: str) -> None
     statement = call.inside("expression_statement", "declaration", "compound_statement") or call
     checked = call_taking(call)
     is_checked = checked and checked.parent == statement and len(checked.items("arguments")) == 1
-    is_kept = call.is_field("right", "assignment_expression") or call.is_field("value", "init_declarator")
-    is_plain = call.parent == statement or is_checked or (is_kept and call.parent.parent == statement)
-    if not is_plain or statement.is_doubtful or not all(is_repeatable(unit, a) for a in call.items("arguments")):
+    is_kept = call.is_field("right", "assignment_expression") or call.is_field(
+        "value", "init_declarator"
+    )
+    is_plain = (
+        call.parent == statement or is_checked or (is_kept and call.parent.parent == statement)
+    )
+    if (
+        not is_plain
+        or statement.is_doubtful
+        or not all(is_repeatable(unit, a) for a in call.items("arguments"))
+    ):
         raise Hidden(f"the fill at {_where(call)} cannot be repeated")
     copied = checked if checked and is_checked else call
     text = call.file.code[copied.start : name.start] + twin + call.file.code[name.end : copied.end]
@@ -91,13 +109,19 @@ def _repeat(patch: Patch, unit: Unit, call: Node, name: Node, twin: str) -> None
 
 def first_declaration(kernel: Kernel) -> Declared:
     """Of the kernel in its own file, which must be the only one of that name."""
-    found = [d for d in kernel.unit.declarations(kernel.name) if d.path == kernel.definition.path and not d.scope]
+    found = [
+        d
+        for d in kernel.unit.declarations(kernel.name)
+        if d.path == kernel.definition.path and not d.scope
+    ]
     count = len(parameters_of(kernel.definition))
     bodies = [each for each in found if each.holder.type == "function_definition"]
     if len(bodies) != 1 or any(len(parameters_of(each)) != count for each in found):
         raise Unsafe(f"{kernel.name} is overloaded")
     first = next(each for each in found if each.name.file is kernel.file)
-    if kernel.file.has_branch(first.start, kernel.definition.start) and kernel.file.is_conditional(first.start):
+    if kernel.file.has_branch(first.start, kernel.definition.start) and kernel.file.is_conditional(
+        first.start
+    ):
         raise Hidden(f"the declaration of {kernel.name} depends on #if")
     return first
 
@@ -119,7 +143,11 @@ def launches_of(kernel: Kernel, first: Declared) -> list[Node]:
         is_launch = call and any(each.type == "kernel_call_syntax" for each in call.children)
         if not call or not is_launch or call.parent.type != "expression_statement":
             raise Unsafe(f"{kernel.name} may be started through its use at {_where(node)}")
-        if call.parent.is_doubtful or not _in_host_function(unit, node) or not precedes(first.name, node):
+        if (
+            call.parent.is_doubtful
+            or not _in_host_function(unit, node)
+            or not precedes(first.name, node)
+        ):
             raise Unsafe(f"no copy can be put before the launch at {_where(node)}")
         launches.append(call)
     if not launches:
@@ -133,11 +161,19 @@ def _source(table: Table, launch: Node, position: int) -> str:
     if position >= len(arguments) or not all(is_repeatable(unit, each) for each in arguments):
         raise Unsafe(f"the arguments at {_where(launch)} cannot be evaluated twice")
     argument = arguments[position]
-    if unit.words(argument.code) & {"NULL", "nullptr"} or argument.type in ("number_literal", "initializer_list"):
+    if unit.words(argument.code) & {"NULL", "nullptr"} or argument.type in (
+        "number_literal",
+        "initializer_list",
+    ):
         raise Unsafe(f"the launch at {_where(launch)} may have no table")
     if table.parameter and (table.is_member or table.space == "argument"):
         found = unit.lookup(argument.code, argument) if argument.type == "identifier" else []
-        if len(found) != 1 or found[0].pointers or found[0].extents or found[0].type != table.parameter.type:
+        if (
+            len(found) != 1
+            or found[0].pointers
+            or found[0].extents
+            or found[0].type != table.parameter.type
+        ):
             raise Hidden(f"the argument at {_where(launch)} is not a plain variable")
         return argument.code + table.spelling[len(table.parameter.name.code) :]
     is_operand = bracketed(argument) or argument.type != "comma_expression"
@@ -153,14 +189,18 @@ def precede_launches(
         configuration = next(c for c in launch.children if c.type == "kernel_call_syntax").children
         streams = configuration[3:]
         is_safe = all(is_repeatable(kernel.unit, each, each in streams) for each in configuration)
-        lists = [m for c in configuration for m in kernel.unit.macros.get(c.code, []) if "," in m.body]
+        lists = [
+            m for c in configuration for m in kernel.unit.macros.get(c.code, []) if "," in m.body
+        ]
         if not is_safe or lists or len(configuration) < 2:
             raise Unsafe(f"the launch at {_where(launch)} cannot be evaluated twice")
         is_near = path_at(launch)[: len(first.path)] == first.path
         scope = "" if is_near else "".join(f"{name}::" for name in first.path)
         code = Template(template).substitute(
             {key: scope + name for key, name in values.items()},
-            source=_source(table, launch, position) if table.parameter else _symbol_at(table, launch),
+            source=_source(table, launch, position)
+            if table.parameter
+            else _symbol_at(table, launch),
             stream=streams[0].code if streams else "0",
         )
         patch.beside_statement(launch.parent, code, after=False)
@@ -169,7 +209,9 @@ def precede_launches(
 def _symbol_at(table: Table, launch: Node) -> str:
     if not table.declared or not precedes(table.declared.holder, launch):
         raise Hidden(f"{table.name} is not declared before the launch at {_where(launch)}")
-    is_plain = table.unit.lookup(table.name, launch) == table.declarations and not table.declared.path
+    is_plain = (
+        table.unit.lookup(table.name, launch) == table.declarations and not table.declared.path
+    )
     return table.spelling if is_plain else table.qualified
 
 
@@ -178,7 +220,9 @@ def check_one_context(unit: Unit) -> None:
     for word in ("cudaSetDevice", "cudaDeviceReset", "cudaThreadExit", "cuCtxSetCurrent"):
         found = [n for file in unit.project.containing(word) for n in mentions(word, file)]
         functions = [function_around(whole_name(node)) for node in found]
-        is_once = all(f and f.name.code == "main" for f in functions) and not any(n.inside(*LOOPS) for n in found)
+        is_once = all(f and f.name.code == "main" for f in functions) and not any(
+            n.inside(*LOOPS) for n in found
+        )
         is_last = word == "cudaSetDevice" or all(_ends_function(node) for node in found)
         if not is_once or not is_last or (word == "cudaSetDevice" and len(found) > 1):
             raise Unsafe(f"the program calls {word}, and a texture belongs to one context")

@@ -69,7 +69,9 @@ class Kernel:
             if each.holder.type == "function_definition"
             and "__global__" in self.unit.qualifiers(each)
             and each.holder.parent.raw.start_point[0] < place["line"]
-            and each.holder.raw.start_point[0] - 2 < place["line"] - 1 <= each.holder.raw.end_point[0]
+            and each.holder.raw.start_point[0] - 2
+            < place["line"] - 1
+            <= each.holder.raw.end_point[0]
         ]
         if len(found) != 1:
             raise Hidden(f"{self.name} is not plainly defined at {file.name}:{place['line']}")

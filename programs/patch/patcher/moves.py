@@ -52,7 +52,7 @@ class Move:
         if not reads_other and self.home.spelling == table.spelling:
             return
         self.patch.claim((self.kernel.definition, table.spelling, table.at), id(self))
-        self.values = {"table": table.spelling, "home": self._name_in_kernel(self.home)}
+        self.values = {"home": self._name_in_kernel(self.home)}
         if edit["file_scope"]:
             self._copy_on_host()
         if table.space == "pointer" and not edit["entry"] and not edit["index"]:
@@ -68,16 +68,24 @@ class Move:
         if not table.rank and "$first" in edit["table"]:
             view = f"*({view})"
         index = edit["narrow_index" if self.values.get("per", "1") != "1" else "index"]
-        name = self._local(self.change["path"].split("_")[-1] if edit["index"] or "$first" in edit["table"] else "view")
-        return reader.redirect(self.prologue, self.guard, view, name, self._filled(index, safe=True))
+        name = self._local(
+            self.change["path"].split("_")[-1]
+            if edit["index"] or "$first" in edit["table"]
+            else "view"
+        )
+        return reader.redirect(
+            self.prologue, self.guard, view, name, self._filled(index, safe=True)
+        )
 
     def _filled(self, template: str, safe: bool = False, **more: str) -> str:
         text = Template(template)
         code = (text.safe_substitute if safe else text.substitute)(self.values, **more)
-        return code.replace(" * 1;", ";") if not safe else code
+        return code.removesuffix(" * 1")
 
     def _local(self, suffix: str) -> str:
-        return self.patch.fresh(f"{self.table.name}_{suffix}", self.unit.files, id(self), self.kernel.body)
+        return self.patch.fresh(
+            f"{self.table.name}_{suffix}", self.unit.files, id(self), self.kernel.body
+        )
 
     def _name_in_kernel(self, table: Table) -> str:
         if table.parameter:
@@ -86,7 +94,9 @@ class Move:
         scopes = tuple(table.qualified.split("<")[0].split("::")[1:-1])
         is_near = self.kernel.definition.path[: len(scopes)] == scopes
         is_hidden = any(each not in table.declarations for each in found)
-        is_shadowed = table.spelling == self.table.spelling and reads.is_shadowed(self.kernel, self.table)
+        is_shadowed = table.spelling == self.table.spelling and reads.is_shadowed(
+            self.kernel, self.table
+        )
         return table.spelling if is_near and not is_hidden and not is_shadowed else table.qualified
 
     @cached_property
@@ -94,13 +104,17 @@ class Move:
         """Empty if the kernel has no other instantiations, and can have none."""
         kernel = self.kernel
         names = {change["use"]["kernel"]: change["use"] for change in self.changes}
-        if not kernel.template or (len(names) >= self.use["instantiations"] and not kernel.file.is_header):
+        if not kernel.template or (
+            len(names) >= self.use["instantiations"] and not kernel.file.is_header
+        ):
             return ""
         kernels = [Kernel(self.unit, use) for use in names.values()]
         tests = [each.condition() for each in kernels]
         if any(each.needs_include for each in kernels):
             self.patch.include("type_traits", kernel.definition)
-        return " || ".join(f"({test})" if len(tests) > 1 and "&&" in test else test for test in tests)
+        return " || ".join(
+            f"({test})" if len(tests) > 1 and "&&" in test else test for test in tests
+        )
 
     @cached_property
     def guard(self) -> str:
@@ -109,8 +123,12 @@ class Move:
         body, verb = self.kernel.body, "stage" if self.edit["storage"] else "move"
         known = self.patch.guards.setdefault(body, {})
         if self.condition not in known:
-            name = known[self.condition] = self.patch.fresh(f"{verb}_{self.table.name}", self.unit.files, id(self), body)
-            self.patch.prologue(body, name).declarations.append(f"constexpr bool {name} = {self.condition};")
+            name = known[self.condition] = self.patch.fresh(
+                f"{verb}_{self.table.name}", self.unit.files, id(self), body
+            )
+            self.patch.prologue(body, name).declarations.append(
+                f"constexpr bool {name} = {self.condition};"
+            )
         return known[self.condition]
 
     @property
@@ -149,7 +167,11 @@ class Move:
         else:
             patch.claim((table.at, table.name), old)
             is_narrow = self._copies_words and use["align"] < WORD_BYTES
-            if is_narrow and table.declared and self.unit.project.root in table.at.file.path.parents:
+            if (
+                is_narrow
+                and table.declared
+                and self.unit.project.root in table.at.file.path.parents
+            ):
                 homes.redeclare(patch, table, new, WORD_BYTES)
                 self.align = WORD_BYTES
 
@@ -157,7 +179,12 @@ class Move:
     def _copies_words(self) -> bool:
         """Whether staging would, given a table that is aligned."""
         table = self.table
-        by_entry = table.entry and table.entry.size >= WORD_BYTES and table.entry.is_plain and table.rank == 1
+        by_entry = (
+            table.entry
+            and table.entry.size >= WORD_BYTES
+            and table.entry.is_plain
+            and table.rank == 1
+        )
         is_whole = self.use["bytes"] % WORD_BYTES == 0
         return bool(self.edit["storage"]) and table.space != "pointer" and is_whole and not by_entry
 
@@ -175,8 +202,12 @@ class Move:
         """The type and the count of a pointer's entries."""
         table, kernel, size = self.table, self.kernel, self.change["bytes"]
         if table.type == "void":
-            is_word = size % WORD_BYTES == 0 and min(load["width"] for load in self.loads) >= WORD_BYTES
-            return ("unsigned", str(size // WORD_BYTES)) if is_word else ("unsigned char", str(size))
+            is_word = (
+                size % WORD_BYTES == 0 and min(load["width"] for load in self.loads) >= WORD_BYTES
+            )
+            return (
+                ("unsigned", str(size // WORD_BYTES)) if is_word else ("unsigned char", str(size))
+            )
         entry = table.entry
         if not entry or not entry.is_plain or size % entry.size or size == 0:
             raise Hidden(f"the size of an entry of {table.name} is not known")
@@ -187,7 +218,9 @@ class Move:
             found = [each for word in self.unit.words(spelt) for each in self.unit.lookup(word, at)]
             macros = [m for word in self.unit.words(spelt) for m in self.unit.macros.get(word, [])]
             first = host.first_declaration(kernel) if at_file_scope else kernel.definition
-            is_known = all(d.is_template_parameter or not precedes(first.name, d.name) for d in found)
+            is_known = all(
+                d.is_template_parameter or not precedes(first.name, d.name) for d in found
+            )
             is_known &= all(m.file is not kernel.file or m.start < first.start for m in macros)
             if is_known and all(each.constants.value(spelt, at) == count for each in kernels):
                 return self._type(at_file_scope), spelt.strip()
@@ -201,7 +234,9 @@ class Move:
         parameters = {each.name.code: value for each, value in kernel.constants.arguments.items()}
         if at_file_scope and kind in parameters:
             return kernel.visible_type(parameters[kind])
-        if (at_file_scope and self.unit.words(kind) & parameters.keys()) or "const" in self.unit.words(kind):
+        if (
+            at_file_scope and self.unit.words(kind) & parameters.keys()
+        ) or "const" in self.unit.words(kind):
             raise Hidden(f"the type of {table.name} has no name that a copy can use")
         return kind
 
@@ -211,10 +246,15 @@ class Move:
         for depth, extent in enumerate(table.extents):
             value = Constants(self.unit, {}).value(extent, table.at)
             words = self.unit.words(extent)
-            is_same = all(self.unit.lookup(w, table.at) == self.unit.lookup(w, self.kernel.body) for w in words)
+            is_same = all(
+                self.unit.lookup(w, table.at) == self.unit.lookup(w, self.kernel.body)
+                for w in words
+            )
             is_near = table.qualified.count("::") <= 1 or extent.isdigit()
             row = self.values["home"] + "[0]" * depth
-            found.append(extent if value and is_same and is_near else f"sizeof({row}) / sizeof({row}[0])")
+            found.append(
+                extent if value and is_same and is_near else f"sizeof({row}) / sizeof({row}[0])"
+            )
         return found
 
     # Copies
@@ -226,17 +266,26 @@ class Move:
         if table.is_in_function:
             raise Hidden(f"the host cannot name {table.name}")
         files = self.unit.files_seeing(kernel.definition)
-        suffix = "texture" if edit["entry"] and not edit["home"] else "constant" if edit["home"] == HOMES["constant"] else "global"
+        suffix = (
+            "texture"
+            if edit["entry"] and not edit["home"]
+            else "constant"
+            if edit["home"] == HOMES["constant"]
+            else "global"
+        )
         name = self.patch.fresh(f"{table.name}_{suffix}", files, id(self))
-        names = {"home": name, "bind": self.patch.fresh(f"bind_{name}", files, id(self))}
+        names = {"home": name, "buffer": self.patch.fresh(f"{table.name}_texels", files, id(self))}
         kind, count = self._entries(True) if table.space == "pointer" else (self._type(True), "")
-        size = f"{self._operand(count)} * sizeof({kind})" if count else str(self.use["bytes"])
-        if "$bind" in edit["file_scope"]:
+        size = str(self.change["bytes"] if count else self.use["bytes"])
+        if "$buffer" in edit["file_scope"]:
             host.check_one_context(self.unit)
         first = host.first_declaration(kernel)
-        code = Template(edit["file_scope"]).substitute(names, type=kind, extent=f"[{count}]" * bool(count), bytes=size)
+        code = Template(edit["file_scope"]).substitute(
+            names, type=kind, extent=f"[{count}]" * bool(count), bytes=size
+        )
         self.patch.declare_before(first, code)
-        host.precede_launches(self.patch, kernel, table, self.use["argument"], edit["before_launch"], names)
+        copy = edit["before_launch"].replace("$bytes", size)
+        host.precede_launches(self.patch, kernel, table, self.use["argument"], copy, names)
         self.values.update(home=name, type=kind)
         self.home = replace(table, spelling=name)
 
@@ -252,7 +301,9 @@ class Move:
         entries = " * ".join(map(self._operand, extents)) if len(extents) > 1 else "".join(extents)
         source = f"((const {kind}*){home})" if table.type == "void" else home
         target, count, per = copy, entries, 1
-        is_entry = table.rank == 1 and (table.space == "pointer" or (table.entry and table.entry.is_plain))
+        is_entry = table.rank == 1 and (
+            table.space == "pointer" or (table.entry and table.entry.is_plain)
+        )
         by_words = self._copies_words and self.align >= WORD_BYTES
         if by_words or not is_entry:
             unit, address = "unsigned" if by_words else "char", "" if table.rank else "&"
@@ -261,8 +312,14 @@ class Move:
         if self.edit["index"]:
             size = table.entry.size if table.entry else 0
             widths = {load["width"] for load in self.loads}
-            fits = size in (4, 8, 16) and widths == {size} or size in (1, 2, 4) and max(widths) <= size
-            if not fits or not table.rank or not (by_words and size <= WORD_BYTES or is_entry and size >= WORD_BYTES):
+            fits = (
+                size in (4, 8, 16) and widths == {size} or size in (1, 2, 4) and max(widths) <= size
+            )
+            if (
+                not fits
+                or not table.rank
+                or not (by_words and size <= WORD_BYTES or is_entry and size >= WORD_BYTES)
+            ):
                 raise Unsafe(f"an entry of {table.name} is not the word that each lane would copy")
             per = max(WORD_BYTES // size, 1)
         if guard and extents:
@@ -285,7 +342,9 @@ class Move:
         )
         self.values["from"] = source
         self.prologue.declarations.append(self._filled(self.edit["storage"]))
-        self.prologue.fills.append(self._filled(self.edit["fill"]).replace(f"= {THREAD};", f"= {THREAD[1:-1]};"))
+        self.prologue.fills.append(
+            self._filled(self.edit["fill"]).replace(f"= {THREAD};", f"= {THREAD[1:-1]};")
+        )
 
     # Reads
 
@@ -296,7 +355,9 @@ class Move:
         assert declared and parameter
         reader = reads.Reader(patch, kernel, table, table, [], self.loads)
         reader.unwrap_loads(self.guard)
-        qualifiers = self.unit.words(declared.name.file.code[declared.declarator.start : declared.name.start])
+        qualifiers = self.unit.words(
+            declared.name.file.code[declared.declarator.start : declared.name.start]
+        )
         # Nothing may write to what a restricted pointer reads, so it must not point to the copy.
         is_fixed = bool(qualifiers & {"const", "__restrict__", "__restrict"})
         if table.is_member and (is_fixed or parameter.is_const or table.spelling.count(".") > 1):
@@ -318,7 +379,9 @@ class Move:
         if not is_fixed:
             return self.prologue.assignments.append(f"{table.spelling} = {view};")
         view = f"{self.guard} ? {view} : {outer}" if self.guard else view
-        return self.prologue.views.append(f"{'const ' * table.is_const}{table.type}* {table.name} = {view};")
+        return self.prologue.views.append(
+            f"{'const ' * table.is_const}{table.type}* {table.name} = {view};"
+        )
 
     def _replace_entries(self, reader: reads.Reader) -> None:
         table, is_texture = self.table, "tex1Dfetch" in self.edit["entry"]
@@ -328,13 +391,19 @@ class Move:
         was_constant = table.space in ("constant", "local") and self.home.spelling == table.spelling
         is_for_all = was_constant and not is_texture  # as the new declaration is
         guard = "" if is_for_all and reader.steps else self.guard
-        if reader.steps and not is_for_all and (is_texture or guard or self.use["shares_lines"] or self._is_in_header(reader)):
+        if (
+            reader.steps
+            and not is_for_all
+            and (is_texture or guard or self.use["shares_lines"] or self._is_in_header(reader))
+        ):
             raise Unsafe(f"other kernels may run the lines that read {table.name}")
-        if guard and any(each.is_template_parameter for each in self.unit.lookup(table.type, table.at)):
+        if guard and any(
+            each.is_template_parameter for each in self.unit.lookup(table.type, table.at)
+        ):
             raise Unsafe(f"{self.change['path']} may not suit the other instantiations' types")
         if is_texture and table.rank > 1:
             raise Unsafe(f"a texture has no rows, as {table.name} has")
-        reader.replace_entries(guard, self._filled(self.edit["entry"], safe=True, read="$read"))
+        reader.replace_entries(guard, self._filled(self.edit["entry"], safe=True))
 
     def _is_in_header(self, reader: reads.Reader) -> bool:
         return any(body_of(step.callee).file.is_header for step in reader.steps)

@@ -7,7 +7,18 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from .files import WORD, File, Macro, Project
-from .syntax import NAMES, Node, head_of, mentions, mentions_in, node_at, outermost, plain_code, split_list, whole_name
+from .syntax import (
+    NAMES,
+    Node,
+    head_of,
+    mentions,
+    mentions_in,
+    node_at,
+    outermost,
+    plain_code,
+    split_list,
+    whole_name,
+)
 
 PARAMETERS = ("parameter_declaration", "optional_parameter_declaration")
 HOLDERS = ("declaration", "field_declaration", "type_definition", "function_definition")
@@ -234,7 +245,8 @@ class Unit:
             if self.is_private(declared) and not (home.is_header or file.is_header):
                 return False
             return not has_its_own(file) and not (
-                file.includers and all(home not in f.closure and has_its_own(f) for f in file.includers)
+                file.includers
+                and all(home not in f.closure and has_its_own(f) for f in file.includers)
             )
 
         others = [f for f in self.project.containing(name) if f not in self.files]

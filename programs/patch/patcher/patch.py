@@ -60,7 +60,9 @@ class Patch(Replacements):
         self._names: dict[tuple[str, Hashable, Node | None], str] = {}
         self._claims: dict[Hashable, Hashable] = {}
 
-    def fresh(self, wanted: str, files: list[File], owner: Hashable, scope: Node | None = None) -> str:
+    def fresh(
+        self, wanted: str, files: list[File], owner: Hashable, scope: Node | None = None
+    ) -> str:
         """A name that those files do not have, and the same one each time that `owner` asks."""
         key = (wanted, owner, scope)
         taken = {name for k, name in self._names.items() if k[2] in (scope, None) or not scope}
@@ -93,17 +95,23 @@ class Patch(Replacements):
         line = file.line_start(start)
         if file.text[line:start].strip():
             return self.insert_before(file, start, code)
-        comment = re.search(r"(?m)(^[ \t]*//.*\n)+\Z|^[ \t]*/\*(?:(?!\*/)[\s\S])*\*/\s*?\n\Z", file.text[:line])
+        comment = re.search(
+            r"(?m)(^[ \t]*//.*\n)+\Z|^[ \t]*/\*(?:(?!\*/)[\s\S])*\*/\s*?\n\Z", file.text[:line]
+        )
         if comment and comment.start() > 0 and not file.code[comment.start() : line].strip():
             line = comment.start()
         indent = file.indent_at(start)
-        return self.insert(file, line, indent + lay_out(code, file, start, indent) + file.newline_at(start))
+        return self.insert(
+            file, line, indent + lay_out(code, file, start, indent) + file.newline_at(start)
+        )
 
     def include(self, header: str, before: Declared) -> None:
         file, start = before.name.file, outermost(before.holder).start
         if any(name == header and at < start for at, name in file.included_names):
             return
-        earlier = [at for at, _ in file.included_names if at < start and not file.is_conditional(at)]
+        earlier = [
+            at for at, _ in file.included_names if at < start and not file.is_conditional(at)
+        ]
         at = file.line_start(earlier[-1]) if earlier else file.line_start(0)
         self.insert(file, at, f"#include <{header}>{file.newline_at(at)}")
 
@@ -138,7 +146,11 @@ class Patch(Replacements):
     def _start_body(self, body: Node, code: str) -> None:
         file, at = body.file, body.start + 1
         end = file.line_end(at)
-        rows = [n for n in body.children if n.start > end and not file.text[file.line_start(n.start) : n.start].strip()]
+        rows = [
+            n
+            for n in body.children
+            if n.start > end and not file.text[file.line_start(n.start) : n.start].strip()
+        ]
         indent = file.indent_at(rows[0].start) if rows else file.indent_at(at) + indent_step(file)
         rest = file.text[at:end]
         if not rest.strip() or (rest.strip().startswith("//") and not rest.endswith("\\")):
@@ -155,7 +167,9 @@ class Patch(Replacements):
 
     def _extend(self, function: Declared, helper: Helper) -> None:
         for at, each in enumerate([*helper.prototypes, function]):
-            items = [code + f" = {default}" * (at == 0) for code, default in helper.parameters.values()]
+            items = [
+                code + f" = {default}" * (at == 0) for code, default in helper.parameters.values()
+            ]
             brackets = each.signature.field("parameters") if each.signature else None
             if brackets:
                 self._append(brackets, items)
@@ -175,7 +189,9 @@ class Patch(Replacements):
                 self._bypass(call, guard, direct)
                 continue
             if helper.new_name:
-                self.add(call.file, callee.end - len(function.name.code), callee.end, helper.new_name)
+                self.add(
+                    call.file, callee.end - len(function.name.code), callee.end, helper.new_name
+                )
             self._append(brackets, values)
 
     def _bypass(self, call: Node, guard: str, direct: str) -> None:

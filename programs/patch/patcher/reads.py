@@ -30,7 +30,9 @@ def is_shadowed(kernel: Kernel, table: Table) -> bool:
 
 def _pieces(template: str, **values: list[Piece]) -> list[Piece]:
     parts = re.split(rf"\$({'|'.join(values)})\b", template)
-    return [piece for at, part in enumerate(parts) for piece in (values[part] if at % 2 else [part])]
+    return [
+        piece for at, part in enumerate(parts) for piece in (values[part] if at % 2 else [part])
+    ]
 
 
 def _operand(node: Node) -> list[Piece]:
@@ -39,7 +41,13 @@ def _operand(node: Node) -> list[Piece]:
 
 class Reader:
     def __init__(
-        self, patch: Patch, kernel: Kernel, table: Table, home: Table, steps: list[Step], loads: list[Load]
+        self,
+        patch: Patch,
+        kernel: Kernel,
+        table: Table,
+        home: Table,
+        steps: list[Step],
+        loads: list[Load],
     ) -> None:
         self.patch, self.kernel, self.table, self.home = patch, kernel, table, home
         self.unit, self.steps, self.loads = kernel.unit, steps, loads
@@ -61,7 +69,9 @@ class Reader:
 
     def _only_reads(self, body: Node) -> bool:
         kinds = {access.kind for access in self.accesses[body]}
-        return kinds <= {"read", "size"} and not self._macros(body) and not self._is_passed_whole(body)
+        return (
+            kinds <= {"read", "size"} and not self._macros(body) and not self._is_passed_whole(body)
+        )
 
     def _is_passed_whole(self, body: Node) -> bool:
         parameter = self.table.parameter
@@ -73,8 +83,17 @@ class Reader:
     def _check_macro_arguments(self, access: Access) -> None:
         """A macro may paste what it is given, or hand it to __ldg."""
         for call in (node for node in access.name.ancestors() if node.type == "call_expression"):
-            bodies = [m.body for word in self.unit.words(callee_name(call)) for m in self.unit.macros.get(word, [])]
-            if any("##" in body or re.search(r"&\s*\(?\s*\w+\s*\)?\s*[,)]", body) and access.kind != "read" for body in bodies):
+            bodies = [
+                m.body
+                for word in self.unit.words(callee_name(call))
+                for m in self.unit.macros.get(word, [])
+            ]
+            if any(
+                "##" in body
+                or re.search(r"&\s*\(?\s*\w+\s*\)?\s*[,)]", body)
+                and access.kind != "read"
+                for body in bodies
+            ):
                 raise Hidden(f"the macro {callee_name(call)} is given {self.table.name}")
 
     def unwrap_loads(self, guard: str) -> None:
@@ -84,12 +103,26 @@ class Reader:
             return
         body = self.kernel.body
         calls = [n for n in body.walk() if n.type == "call_expression" and callee_name(n) in LOADS]
-        roots = [next((n for n in call.fields("arguments")[0].walk() if n.type == "identifier"), call) for call in calls]
-        has_alias = any(d.holder.type == "declaration" and d.scope for n in roots for d in self.unit.lookup(n.code, n))
+        roots = [
+            next((n for n in call.fields("arguments")[0].walk() if n.type == "identifier"), call)
+            for call in calls
+        ]
+        has_alias = any(
+            d.holder.type == "declaration" and d.scope
+            for n in roots
+            for d in self.unit.lookup(n.code, n)
+        )
         is_direct = all(len(load["frames"]) == 2 for load in self.loads if load["assembly"])
         is_plain = is_direct and not has_alias and self._only_reads(body) and wrapped
-        if not is_plain or guard or any(where != body for where, _ in wrapped) or "asm" in self.unit.words(body.code):
-            raise Unsafe(f"{self.table.name} is read by __ldg or assembly, which need global memory")
+        if (
+            not is_plain
+            or guard
+            or any(where != body for where, _ in wrapped)
+            or "asm" in self.unit.words(body.code)
+        ):
+            raise Unsafe(
+                f"{self.table.name} is read by __ldg or assembly, which need global memory"
+            )
         for _, access in wrapped:
             self.patch.replace(access.load or access.whole, *self._read(access, [access.name]))
 
@@ -112,8 +145,15 @@ class Reader:
     def _row_widths(self, at: Node) -> list[str]:
         constants, widths = Constants(self.unit, {}), []
         for depth, extent in enumerate(self.table.extents[1:], 1):
-            value, row = constants.value(extent, self.table.at), self.table.qualified + "[0]" * depth
-            is_same = value and value == constants.value(extent, at) and not self.table.declarations[0].path
+            value, row = (
+                constants.value(extent, self.table.at),
+                self.table.qualified + "[0]" * depth,
+            )
+            is_same = (
+                value
+                and value == constants.value(extent, at)
+                and not self.table.declarations[0].path
+            )
             widths.append(extent if is_same else str(value or f"sizeof({row}) / sizeof({row}[0])"))
         return widths
 
@@ -131,12 +171,22 @@ class Reader:
         is_const = table.is_const or (is_builtin and all(map(self._only_reads, self.accesses)))
         hides = is_shadowed(self.kernel, table)
         if hides:
-            if any(d.scope == body or d.scope == body.parent for d in self.unit.lookup(table.name, body.children[-1])):
+            if any(
+                d.scope == body or d.scope == body.parent
+                for d in self.unit.lookup(table.name, body.children[-1])
+            ):
                 raise Hidden(f"{self.kernel.name} has its own {table.name}")
             name = table.name
-        if hides or guard or not WORD.fullmatch(view.split("::")[-1]) or self._needs_local(is_const):
+        if (
+            hides
+            or guard
+            or not WORD.fullmatch(view.split("::")[-1])
+            or self._needs_local(is_const)
+        ):
             value = f"{guard} ? {view} : {old}" if guard else view
-            prologue.views.append(f"{'const ' * is_const}auto{'*' if table.rank else '&'} {name} = {value};")
+            prologue.views.append(
+                f"{'const ' * is_const}auto{'*' if table.rank else '&'} {name} = {value};"
+            )
         else:
             name = view
         spread = f"({guard} ? 32 : 1)" if guard else "32"
@@ -151,7 +201,12 @@ class Reader:
                 stride = self.patch.fresh(f"{table.name}_copies", self.unit.files, table.at)
                 handed.append(Handed(stride, f"int {stride}", "1", spread.strip("()")))
             hand_down(self.patch, self.kernel, table, self.steps, step, handed, guard)
-            self._rewrite(body_of(step.callee), inner, Template(index).safe_substitute(spread=handed[-1].name), True)
+            self._rewrite(
+                body_of(step.callee),
+                inner,
+                Template(index).safe_substitute(spread=handed[-1].name),
+                True,
+            )
 
     def _needs_local(self, is_const: bool) -> bool:
         """A pointer that is moved along, or whose constness matters."""
@@ -164,7 +219,9 @@ class Reader:
             hides = body != self.kernel.body or is_shadowed(self.kernel, table)
             macros = self._macros(body)
             subscripted = all(
-                len(re.findall(rf"\b{table.name}\b", code)) == len(re.findall(rf"(?<![:\w]){table.name}\s*\[", code)) > 0
+                len(re.findall(rf"\b{table.name}\b", code))
+                == len(re.findall(rf"(?<![:\w]){table.name}\s*\[", code))
+                > 0
                 and "sizeof" not in code
                 for code in macros
             )
@@ -191,7 +248,10 @@ class Reader:
         for access in self.accesses[body]:
             if access.kind == "size":
                 if name == self.table.name and self.table.rank:
-                    self.patch.replace(access.name, self.home.qualified if self.table.is_in_function else self.table.qualified)
+                    self.patch.replace(
+                        access.name,
+                        self.home.qualified if self.table.is_in_function else self.table.qualified,
+                    )
                 continue
             if is_local:
                 check_captured(access.name)
@@ -201,12 +261,22 @@ class Reader:
                 self.patch.replace(access.name, name)
 
     def _reindex(self, access: Access, name: str, template: str) -> None:
-        if template.count("$index") > 1 and not all(is_repeatable(self.unit, i) for i in access.indices):
+        if template.count("$index") > 1 and not all(
+            is_repeatable(self.unit, i) for i in access.indices
+        ):
             raise Hidden(f"an index of {self.table.name} cannot be evaluated twice")
         flat = _operand(access.indices[0])
         for index, width in zip(access.indices[1:], self._row_widths(access.name)):
-            flat = ["(", *flat, f" * {width if width.isdigit() else f'({width})'} + ", *_operand(index), ")"]
+            flat = [
+                "(",
+                *flat,
+                f" * {width if width.isdigit() else f'({width})'} + ",
+                *_operand(index),
+                ")",
+            ]
         entry = access.indices[-1].parent.parent
+        if "unsigned($index)" in template and len(flat) == 3:
+            flat = flat[1:2]
         self.patch.replace(entry, name, "[", *_pieces(template, index=flat), "]")
 
     def replace_entries(self, guard: str, template: str) -> None:
@@ -220,13 +290,22 @@ class Reader:
             for access in (each for each in accesses if each.kind == "read"):
                 self._check_macro_arguments(access)
                 is_twin = self.home.spelling != table.spelling
-                name: list[Piece] = [self.home.qualified or self.home.spelling] if is_twin else [access.name]
-                is_entry = access.whole.type == "binary_expression" or access.whole == access.indices[-1].parent.parent
-                target = access.load or (access.whole if is_entry else access.indices[-1].parent.parent)
+                name: list[Piece] = (
+                    [self.home.qualified or self.home.spelling] if is_twin else [access.name]
+                )
+                is_entry = (
+                    access.whole.type == "binary_expression"
+                    or access.whole == access.indices[-1].parent.parent
+                )
+                target = access.load or (
+                    access.whole if is_entry else access.indices[-1].parent.parent
+                )
                 if access.load and not is_entry:
                     raise Hidden(f"{table.name} is not only read by subscripts")
                 read = self._read(access, name) if is_entry else [access.indices[-1].parent.parent]
                 if not is_entry and is_twin:
                     raise Hidden(f"{table.name} is not only read by subscripts")
                 new = _pieces(template, read=read, index=[access.indices[0]])
-                self.patch.replace(target, *([f"({guard} ? ", *new, " : ", target, ")"] if guard else new))
+                self.patch.replace(
+                    target, *([f"({guard} ? ", *new, " : ", target, ")"] if guard else new)
+                )

@@ -34,7 +34,12 @@ class Answerer:
         except (Hidden, Unsafe):
             return {}
         size = table.entry.size if table.entry else 0
-        return {"name": table.spelling, "entry_bytes": size, "read_only": is_read_only(table), "entries": entries}
+        return {
+            "name": table.spelling,
+            "entry_bytes": size,
+            "read_only": is_read_only(table),
+            "entries": entries,
+        }
 
     def evaluate(self, question: Answer) -> Answer:
         try:
@@ -66,7 +71,8 @@ class Answerer:
                 kind = "hidden" if isinstance(failure, Hidden) else "withheld"
                 for at, change in enumerate(changes):
                     if change["bundle"] in bundles:
-                        placements[at] = {"kind": kind, "cause": str(failure)}
+                        name = self.describe(change["use"]).get("name", "")
+                        placements[at] = {"kind": kind, "cause": str(failure), "name": name}
 
     def _key(self, change: Change) -> str:
         """The same for one move in several instantiations of a kernel."""
@@ -76,4 +82,13 @@ class Answerer:
         entries = change["bytes"] / size if isinstance(size, int) else (change["bytes"], size)
         kernel = (split_name(use["kernel"])[:2], use["kernel_place"])
         widths = {load["width"] for load in use["loads"]}
-        return str((kernel, table, change["path"], change["keeps_both"], entries if change["bytes"] else 0, "replicated" in change["path"] and widths))
+        return str(
+            (
+                kernel,
+                table,
+                change["path"],
+                change["keeps_both"],
+                entries if change["bytes"] else 0,
+                "replicated" in change["path"] and widths,
+            )
+        )

@@ -59,7 +59,9 @@ def plain_code(file: File) -> str:
     qualifies: dict[str, bool] = {}
     for macro in (macro for each in file.closure for macro in each.macros):
         words = without_attributes(macro.body).split()
-        is_one = macro.parameters is None and all(w in QUALIFIERS or qualifies.get(w) for w in words)
+        is_one = macro.parameters is None and all(
+            w in QUALIFIERS or qualifies.get(w) for w in words
+        )
         qualifies[macro.name] = is_one and qualifies.get(macro.name, True)
     text = without_attributes("".join(code))
     return WORD.sub(lambda word: blank(word[0]) if qualifies.get(word[0]) else word[0], text)

@@ -102,7 +102,19 @@ def _table(constants: Constants, space: str, declared: Declared, kind: str = "")
     if len(declared.pointers) > (space == "pointer"):
         kind, entry = "auto", Layout(8, 8)
     is_const = declared.is_const or "const" in unit.words(kind)
-    return Table(unit, space, name, name, declared, declared.holder, kind, declared.extents, entry, is_const, declarations=[declared])
+    return Table(
+        unit,
+        space,
+        name,
+        name,
+        declared,
+        declared.holder,
+        kind,
+        declared.extents,
+        entry,
+        is_const,
+        declarations=[declared],
+    )
 
 
 def _find_parameter(kernel: Kernel, use: Use) -> Table:
@@ -223,7 +235,9 @@ def _find_symbol(unit: Unit, use: Use) -> Table:
         raise Unsafe("the compiler made it up")
     found = _declarations(unit, scopes, name)
     wanted = "__constant__" if use["space"] == "constant" else "__device__"
-    found = [d for d in found if ("__constant__" in unit.qualifiers(d)) == (wanted == "__constant__")]
+    found = [
+        d for d in found if ("__constant__" in unit.qualifiers(d)) == (wanted == "__constant__")
+    ]
     definitions = [each for each in found if is_definition(each)] or found
     if not found:
         table = _find_in_macro(unit, use, name)
@@ -289,8 +303,14 @@ def _loop_bound(kernel: Kernel, index: Node) -> Node | None:
         return None
     uses = [access_at(kernel.unit, each, 0).kind for each in mentions_in(name, body)]
     macros = kernel.unit.words(body.code) & kernel.unit.macros.keys()
-    calls = [n for n in body.walk() if n.type == "call_expression" and n.code_of("function") in macros]
-    if set(uses) != {"read"} or kernel.unit.macros_naming(name, body) or any(mentions_in(name, c) for c in calls):
+    calls = [
+        n for n in body.walk() if n.type == "call_expression" and n.code_of("function") in macros
+    ]
+    if (
+        set(uses) != {"read"}
+        or kernel.unit.macros_naming(name, body)
+        or any(mentions_in(name, c) for c in calls)
+    ):
         return None
     starts = kernel.constants.value(found[0].value.code, loop) is not None
     return test.field("right") if starts else None
@@ -303,7 +323,10 @@ def counted_entries(kernel: Kernel, table: Table) -> tuple[int, str]:
     accesses = table.accesses_within(kernel.body)
     holder = table.parameter.name.code
     all_seen = len(mentions_in(holder, kernel.body)) == len(accesses) or (
-        table.is_member and all(n.is_field("argument", "field_expression") for n in mentions_in(holder, kernel.body))
+        table.is_member
+        and all(
+            n.is_field("argument", "field_expression") for n in mentions_in(holder, kernel.body)
+        )
     )
     if not all_seen or kernel.unit.macros_naming(holder, kernel.body) or kernel.body.raw.has_error:
         return 0, ""

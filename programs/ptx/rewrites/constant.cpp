@@ -19,14 +19,7 @@ void read(LoadWriter& load) {
 
 std::optional<Edit> edit(const Table& table) {
   if (table.space == Space::constant) return std::nullopt;
-  if (table.space == Space::global || table.space == Space::local)
-    return Edit{.home = StateSpace::constant};
-  if (table.space != Space::pointer) return std::nullopt;
-  return Edit{.file_scope = "__constant__ $type $copy[$entries];",
-              .before_launch =
-                  "cudaMemcpyToSymbolAsync($copy, $table, sizeof($copy), 0, "
-                  "cudaMemcpyDeviceToDevice, $stream);",
-              .table = "$copy"};
+  return edit_of_home(table, StateSpace::constant);
 }
 
 }  // namespace

@@ -47,9 +47,9 @@ void read(LoadWriter& load) {
 }
 
 std::optional<Edit> edit(const Table& table) {
-  if (table.space == Space::argument || table.space == Space::pointer) return std::nullopt;
-  return Edit{.home = table.space == Space::constant ? StateSpace::generic : StateSpace::constant,
-              .entry = "$table[$index + (threadIdx.x >= blockDim.x) * 16]"};
+  Edit edit = table.space == Space::argument ? Edit{} : edit_of_home(table, StateSpace::constant);
+  edit.table = "$first + (threadIdx.x >= blockDim.x) * 16";
+  return edit;
 }
 
 }  // namespace

@@ -1,20 +1,53 @@
 // What a rewrite is in the source. programs/patch finds the places, and fills in each $name.
+// A tab stands for a level of the file's own indentation.
 #pragma once
 
 #include <string>
 
-#include "programs/ptx/syntax/declaration.hpp"
+#include "programs/ptx/tables/tables.hpp"
 
 namespace readpath::ptx {
 
+/// $home is the table, once it is where `home` says, and $type is the type of an entry.
 struct Edit {
-  /// Where a symbol or a local table must be declared; `generic` leaves it as it is.
+  /// Where the table must be; `generic` leaves it as it is.
   StateSpace home = StateSpace::generic;
-  std::string file_scope;     // goes before the kernel
-  std::string kernel_entry;   // first in its body
-  std::string before_launch;  // on the host, before each launch
-  std::string table;          // what the kernel reads in place of $table,
-  std::string entry;          // or in place of each $table[$index]
+
+  /// Goes before the kernel. $extent is such as "[256]", and is empty for a struct.
+  std::string file_scope;
+  /// On the host, before each launch. $source and $stream are the launch's own.
+  std::string before_launch;
+
+  /// First in the kernel: declares $copy.
+  std::string storage;
+  /// Then copies $count units, $from the home $to the copy. A barrier follows.
+  std::string fill;
+
+  /// What the kernel reads in place of the table, if not $home. $first points to its first entry.
+  std::string table;
+  /// What it is indexed by, in place of $index. $spread is 32, or 1 for those that read the table
+  /// as it was. The second is for entries of which a word holds several: $per.
+  std::string index, narrow_index;
+  /// Or what stands for each $read of an entry.
+  std::string entry;
 };
+
+/// Gives a symbol or a local table another declaration, and a pointer or an argument a copy.
+inline Edit edit_of_home(const Table& table, StateSpace home) {
+  Edit edit{.home = home};
+  if (table.space != Space::pointer && table.space != Space::argument) return edit;
+  edit.file_scope = home == StateSpace::constant ? "static __constant__" : "static __device__";
+  edit.file_scope += " __align__(16) $type $home$extent;";
+  edit.before_launch = "cudaMemcpyToSymbolAsync($home, ";
+  edit.before_launch += table.space == Space::pointer ? "$source" : "&$source";
+  edit.before_launch += ", sizeof($home), 0, cudaMemcpyDefault, $stream);";
+  return edit;
+}
+
+/// For a table that is staged from global memory, or read there.
+inline Edit edit_of_global_home(const Table& table) {
+  const bool moves = table.space == Space::constant || table.space == Space::local;
+  return {.home = moves ? StateSpace::global : StateSpace::generic};
+}
 
 }  // namespace readpath::ptx

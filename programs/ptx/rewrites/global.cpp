@@ -17,8 +17,10 @@ void lay_out(Layout& layout, const Planning& planning) {
 void read(LoadWriter& load) { load.read_global("global"); }
 
 std::optional<Edit> edit(const Table& table) {
-  if (table.space != Space::constant && table.space != Space::local) return std::nullopt;
-  return Edit{.home = StateSpace::global};
+  if (table.space == Space::argument) return edit_of_home(table, StateSpace::global);
+  Edit edit = edit_of_global_home(table);
+  if (edit.home == StateSpace::generic) edit.entry = "__ldca(&$read)";
+  return edit;
 }
 
 }  // namespace

@@ -18,10 +18,10 @@ void lay_out(Layout& layout, const Planning& planning) {
 void read(LoadWriter& load) { load.read_global("global.nc"); }
 
 std::optional<Edit> edit(const Table& table) {
-  if (table.space == Space::argument) return std::nullopt;
-  const bool stays = table.space == Space::global || table.space == Space::pointer;
-  return Edit{.home = stays ? StateSpace::generic : StateSpace::global,
-              .entry = "__ldg(&$table[$index])"};
+  if (table.space == Space::argument) return std::nullopt;  // a struct has no __ldg
+  Edit edit = edit_of_global_home(table);
+  edit.entry = "__ldg(&$read)";
+  return edit;
 }
 
 }  // namespace

@@ -26,13 +26,11 @@ void read(LoadWriter& load) {
 }
 
 std::optional<Edit> edit(const Table& table) {
-  const bool stays = table.space != Space::constant && table.space != Space::local;
-  return Edit{.home = stays ? StateSpace::generic : StateSpace::global,
-              .kernel_entry =
-                  "__shared__ $type $copy[$entries];\n"
-                  "for (unsigned i = $thread; i < $entries; i += $threads) $copy[i] = $table[i];\n"
-                  "__syncthreads();",
-              .table = "$copy"};
+  Edit edit = edit_of_global_home(table);
+  edit.storage = "__shared__ __align__($align) $type $copy$extent;";
+  edit.fill = "for (unsigned $i = $thread; $i < $count; $i += $threads)\n\t$to[$i] = $from[$i];";
+  edit.table = "$copy";
+  return edit;
 }
 
 }  // namespace

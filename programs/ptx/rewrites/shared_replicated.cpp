@@ -56,16 +56,16 @@ void read(LoadWriter& load) {
 }
 
 std::optional<Edit> edit(const Table& table) {
-  const auto is_word = [](const Load& load) { return load.width >= 4; };
-  if (!std::ranges::all_of(table.loads, is_word)) return std::nullopt;  // lanes would share banks
-  const bool stays = table.space != Space::constant && table.space != Space::local;
-  return Edit{.home = stays ? StateSpace::generic : StateSpace::global,
-              .kernel_entry =
-                  "__shared__ $type $copy[$entries][32];\n"
-                  "for (unsigned i = $thread; i < $entries; i += $threads)\n"
-                  "  for (unsigned k = 0; k < 32; ++k) $copy[i][($thread ^ k) % 32] = $table[i];\n"
-                  "__syncthreads();",
-              .entry = "$copy[$index][$thread % 32]"};
+  Edit edit = edit_of_global_home(table);
+  edit.storage = "__shared__ __align__($align) $type $copy[$entries * 32];";
+  edit.fill =
+      "for (unsigned $i = $thread; $i < $count; $i += $threads)\n"
+      "\tfor (unsigned $k = 0; $k < 32; ++$k)\n"
+      "\t\t$to[$i * 32 + ($thread % 32 ^ $k)] = $from[$i];";
+  edit.table = "$copy + $thread % 32 * $per";
+  edit.index = "$index * $spread";
+  edit.narrow_index = "unsigned($index) / $per * $per * $spread + unsigned($index) % $per";
+  return edit;
 }
 
 }  // namespace

@@ -53,8 +53,31 @@ void read(LoadWriter& load) {
   load.unpack();
 }
 
-std::optional<Edit> edit(const Table&) {
-  return std::nullopt;  // the host would have to make, keep and free an object and its buffer
+std::optional<Edit> edit(const Table& table) {
+  if (table.space == Space::argument || table.space == Space::local) return std::nullopt;
+  Edit edit;
+  edit.file_scope =
+      "static __constant__ cudaTextureObject_t $home;\n"
+      "static void* $buffer(cudaStream_t stream) {\n"
+      "\tstatic void* texels = nullptr;\n"
+      "\tif (texels) return texels;\n"
+      "\tcudaMalloc(&texels, $bytes);\n"
+      "\tcudaResourceDesc memory = {};\n"
+      "\tmemory.resType = cudaResourceTypeLinear;\n"
+      "\tmemory.res.linear = {texels, cudaCreateChannelDesc<$type>(), $bytes};\n"
+      "\tconst cudaTextureDesc sampling = {};\n"
+      "\tstatic cudaTextureObject_t object;\n"
+      "\tcudaCreateTextureObject(&object, &memory, &sampling, nullptr);\n"
+      "\tcudaMemcpyToSymbolAsync($home, &object, sizeof(object), 0, cudaMemcpyDefault, stream);\n"
+      "\treturn texels;\n"
+      "}";
+  edit.before_launch =
+      table.space == Space::pointer
+          ? "cudaMemcpyAsync($buffer($stream), $source, $bytes, cudaMemcpyDefault, $stream);"
+          : "cudaMemcpyFromSymbolAsync($buffer($stream), $source, $bytes, 0, cudaMemcpyDefault, "
+            "$stream);";
+  edit.entry = "tex1Dfetch<$type>($home, $index)";
+  return edit;
 }
 
 }  // namespace

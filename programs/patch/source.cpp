@@ -1,0 +1,253 @@
+// Asks the Python in patcher/, which has the parser. patcher/facts.py mirrors what is sent.
+#include "programs/patch/source.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "programs/patch/words.hpp"
+#include "system/process.hpp"
+#include "system/resources.hpp"
+
+namespace readpath::programs {
+namespace parsed {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kExitNoParser = 3;
+
+// Files and their names are bytes of any encoding, so each byte travels as a character.
+std::string widened(std::string_view bytes) {
+  std::string text;
+  for (const char letter : bytes) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (byte >= 0x80) text += static_cast<char>(0xC0 | byte >> 6);
+    text += byte >= 0x80 ? static_cast<char>(byte & 0xBF) : letter;
+  }
+  return text;
+}
+
+std::string bytes_in(const Json& answer, const char* key) {
+  const std::string text = answer.value(key, "");
+  std::string bytes;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    bytes += byte >= 0x80 ? static_cast<char>(byte << 6 | (text[++at] & 0x3F)) : text[at];
+  }
+  return bytes;
+}
+
+Json place_json(const ptx::Module& module, const ptx::SourcePlace& place) {
+  const auto file = module.files.find(place.file);
+  const bool known = file != module.files.end() && place.line != 0;
+  return {
+      {"file", known ? widened(file->second) : ""}, {"line", place.line}, {"column", place.column}};
+}
+
+Json use_json(const TableUse& use, const UseFacts& facts) {
+  const ptx::Table& table = table_of(use);
+  Json files = Json::array();
+  for (const auto& [key, file] : use.module->files) files.push_back(widened(file));
+  Json loads = Json::array();
+  for (const LoadFacts& load : facts.loads) {
+    Json frames = Json::array();
+    for (const auto& frame : load.frames) frames.push_back(place_json(*use.module, frame));
+    loads.push_back({{"frames", frames},
+                     {"width", load.width},
+                     {"assembly", load.assembly},
+                     {"inlined", load.inlined}});
+  }
+  return {{"files", files},
+          {"kernel", widened(facts.kernel)},
+          {"kernel_place", place_json(*use.module, facts.kernel_place)},
+          {"instantiations", facts.instantiations},
+          {"shares_lines", facts.shares_lines},
+          {"space", name_of(table.space)},
+          {"symbol", widened(facts.symbol)},
+          {"symbol_instantiations", facts.symbol_instantiations},
+          {"assembly_anywhere", facts.assembly_anywhere},
+          {"widest_anywhere", facts.widest_anywhere},
+          {"bytes", table.bytes.value_or(0)},
+          {"align", table.align},
+          {"compared", table.compared},
+          {"aligned", facts.aligned},
+          {"argument", is_symbol(table) ? 0 : table.argument},
+          {"offset", table.offset},
+          {"place", place_json(*use.module, {table.file, table.line})},
+          {"loads", loads}};
+}
+
+Json edit_json(const ptx::Edit& edit) {
+  const char* home = edit.home == ptx::StateSpace::constant ? "__constant__"
+                     : edit.home == ptx::StateSpace::global ? "__device__"
+                                                            : "";
+  return {{"home", home},
+          {"file_scope", edit.file_scope},
+          {"before_launch", edit.before_launch},
+          {"storage", edit.storage},
+          {"fill", edit.fill},
+          {"table", edit.table},
+          {"index", edit.index},
+          {"narrow_index", edit.narrow_index},
+          {"entry", edit.entry}};
+}
+
+// The change, and one for each table that a load chooses between with it. Empty if some of them
+// has no edit.
+std::vector<Change> bundle_of(const Change& change, const std::vector<Change>& list) {
+  std::vector<Change> bundle = {change};
+  const std::vector<ptx::Table>& tables = change.use.kernel->tables;
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    if (tables[i].group != table_of(change.use).group) continue;
+    if (!edit_of(tables[i], change.path)) return {};
+    const auto is_it = [&](const Change& other) { return &table_of(other.use) == &tables[i]; };
+    if (std::ranges::any_of(list, is_it)) continue;
+    if (tables[i].space == ptx::Space::pointer) return {};  // its extent is not known
+    bundle.push_back(change);
+    bundle.back().use.table = i;
+  }
+  return bundle;
+}
+
+class ParsedSource : public Source {
+ public:
+  ParsedSource(const std::filesystem::path& root,
+               std::optional<std::filesystem::file_time_type> built)
+      : root_(std::filesystem::absolute(root)), built_(built) {}
+
+  std::vector<TableInSource> describe(const std::vector<TableUse>& uses) override {
+    FactFinder finder(root_);
+    Json questions = Json::array();
+    for (const TableUse& use : uses) questions.push_back(use_json(use, finder.find(use)));
+    std::vector<TableInSource> tables(uses.size());
+    const Json answers = ask("describe", questions);
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      const Json& answer = answers[i];
+      tables.at(i) = {bytes_in(answer, "name"), answer.value("entry_bytes", std::int64_t{}),
+                      answer.value("read_only", false), answer.value("entries", std::int64_t{})};
+    }
+    return tables;
+  }
+
+  std::optional<std::int64_t> evaluate(const TableUse& use,
+                                       const std::string& expression) override {
+    const Json question = {{"use", use_json(use, FactFinder(root_).find(use))},
+                           {"expression", widened(expression)}};
+    const Json answers = ask("evaluate", Json::array({question}));
+    if (answers.empty() || !answers[0].contains("value")) return std::nullopt;
+    return answers[0]["value"].get<std::int64_t>();
+  }
+
+  std::vector<Draft> draft(const std::vector<std::vector<Change>>& lists) override {
+    FactFinder finder(root_);
+    Json questions = Json::array();
+    for (const std::vector<Change>& list : lists) questions.push_back(list_json(list, finder));
+    const Json answers = ask("draft", questions);
+    std::vector<Draft> drafts(lists.size());
+    for (std::size_t i = 0; i < lists.size(); ++i) {
+      const Json answer = answers.empty() ? Json::object() : answers.at(i);
+      drafts[i].diff = bytes_in(answer, "diff");
+      std::size_t asked = 0;
+      for (const Change& change : lists[i]) {
+        const std::vector<Change> bundle = bundle_of(change, lists[i]);
+        Json placed = {{"kind", "hidden"}, {"cause", widened(failure_)}};
+        if (answer.contains("placements") && !bundle.empty())
+          placed = answer["placements"].at(asked);
+        drafts[i].placements.push_back(placement_of(bundle, placed, finder));
+        asked += bundle.size();
+      }
+    }
+    return drafts;
+  }
+
+  std::string missing_parser() override {
+    if (!has_parser_) run("describe", Json::array());
+    if (has_parser_.value_or(true)) return "";
+    return fmt::format("{} -m pip install tree-sitter tree-sitter-cuda", find_python());
+  }
+
+ private:
+  static Json list_json(const std::vector<Change>& list, FactFinder& finder) {
+    Json changes = Json::array();
+    std::map<std::pair<const ptx::Kernel*, std::size_t>, std::size_t> bundles;
+    for (const Change& first : list) {
+      const auto key = std::pair(first.use.kernel, table_of(first.use).group);
+      const std::size_t bundle = bundles.try_emplace(key, bundles.size()).first->second;
+      for (const Change& change : bundle_of(first, list)) {
+        changes.push_back({{"use", use_json(change.use, finder.find(change.use))},
+                           {"path", name_of(change.path)},
+                           {"edit", edit_json(edit_of(table_of(change.use), change.path).value())},
+                           {"keeps_both", change.keeps_both},
+                           {"bytes", change.bytes},
+                           {"entries", widened(change.entries)},
+                           {"flat_blocks", change.flat_blocks},
+                           {"bundle", bundle}});
+      }
+    }
+    return changes;
+  }
+
+  static Placement placement_of(const std::vector<Change>& bundle, const Json& placed,
+                                FactFinder& finder) {
+    if (bundle.empty()) return {Placement::withheld, "no edit of the source takes it that way"};
+    if (placed["kind"] == "patched") return {Placement::patched};
+    const std::string cause = bytes_in(placed, "cause");
+    if (placed["kind"] == "withheld") return {Placement::withheld, cause};
+    Placement all{Placement::described, cause};
+    for (const Change& change : bundle) {
+      const std::string name = &change == bundle.data() ? bytes_in(placed, "name") : "";
+      Placement one = describe_in_words(change, finder.find(change.use), name, cause);
+      if (one.kind == Placement::withheld) return one;
+      all.words += one.words;
+    }
+    return all;
+  }
+
+  // No answers if the parser failed, and then `failure_` says how.
+  Json ask(const char* verb, const Json& questions) {
+    return questions.empty() || has_parser_ == false ? Json::array() : run(verb, questions);
+  }
+
+  Json run(const char* verb, const Json& questions) {
+    Json request = {{"verb", verb},
+                    {"root", widened(root_.string())},
+                    {"built", nullptr},
+                    {"questions", questions}};
+    if (built_) {
+      const auto time = std::chrono::file_clock::to_sys(*built_).time_since_epoch();
+      request["built"] = std::chrono::duration_cast<std::chrono::nanoseconds>(time).count();
+    }
+    failure_ = "the parser is not installed";
+    has_parser_ = false;
+    const auto script = find_resource("programs/patch/answer.py");
+    if (!script) return Json::array();
+    try {
+      const Transcript transcript = run_for_output({find_python(), "-B", *script}, request.dump());
+      if (transcript.exit.status() == kExitNoParser) return Json::array();
+      has_parser_ = true;
+      failure_ = "the parser failed on the source";
+      Json answers = Json::parse(transcript.output, nullptr, false);
+      return answers.is_array() ? answers : Json::array();
+    } catch (const std::system_error&) {
+      return Json::array();
+    }
+  }
+
+  std::filesystem::path root_;
+  std::optional<std::filesystem::file_time_type> built_;
+  std::optional<bool> has_parser_;
+  std::string failure_;
+};
+
+}  // namespace
+}  // namespace parsed
+
+std::unique_ptr<Source> open_source(const std::filesystem::path& root,
+                                    std::optional<std::filesystem::file_time_type> built) {
+  return std::make_unique<parsed::ParsedSource>(root, built);
+}
+
+}  // namespace readpath::programs
