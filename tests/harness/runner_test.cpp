@@ -219,6 +219,8 @@ TEST_F(Runner, WhatTimesTheHostWaitsUntilTheCountersAreGone) {
   ASSERT_EQ(run.cases.size(), 2);
   EXPECT_TRUE(run.cases[0].counters);
   EXPECT_NEAR(run.cases[1].time_ns.value_or(Estimate{}).median, 5000, 0.01);
+  EXPECT_EQ(run.cases[0].waits_for_host, false);
+  EXPECT_EQ(run.cases[1].waits_for_host, true);
 }
 
 TEST(BusyCycles, BlocksThatShareAnSmCountOnce) {
