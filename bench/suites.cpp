@@ -16,14 +16,18 @@
   SUITE(interpolation)         \
   SUITE(advice)
 
+// These run only when they are named.
+#define READPATH_OPTIONAL_SUITES(SUITE) SUITE(kernels)
+
 namespace readpath {
 
 #define READPATH_DECLARE(name) Suite name##_suite();
 READPATH_SUITES(READPATH_DECLARE)
+READPATH_OPTIONAL_SUITES(READPATH_DECLARE)
 
 #define READPATH_MAKE(name) name##_suite(),
 std::vector<Suite> built_in_suites() { return {READPATH_SUITES(READPATH_MAKE)}; }
 
-std::vector<Suite> optional_suites() { return {kernels_suite()}; }
+std::vector<Suite> optional_suites() { return {READPATH_OPTIONAL_SUITES(READPATH_MAKE)}; }
 
 }  // namespace readpath

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include <readpath/analysis/ranking.hpp>
 #include <readpath/cli/benchmark_program.hpp>
 #include <readpath/cli/program.hpp>
 #include <readpath/model/errors.hpp>
@@ -25,7 +24,7 @@ void check_word(const std::string& word, std::string_view what) {
 
 void check_names(const std::string& suite, const std::vector<Group>& groups) {
   check_word(suite, "benchmark's name");
-  if (metric_of(suite) == Metric::cycles) {
+  if (suite_info(suite).ranked_by == Metric::cycles) {
     throw InputError(fmt::format("'{}' is a suite of readpath's own; choose another name", suite));
   }
   std::set<std::string> names;

@@ -34,7 +34,7 @@ function(readpath_bundle library result)
   set(${result} $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${private_libraries}/${name}> PARENT_SCOPE)
 endfunction()
 
-# Installs `target` with its headers, and all that it links.
+# Installs `target` and all that it links.
 function(readpath_export target)
   get_property(exported TARGET ${target} PROPERTY EXPORT_NAME SET)
   if(exported)
@@ -43,10 +43,6 @@ function(readpath_export target)
   string(REPLACE readpath_ "" name ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS ${target} EXPORT readpath ARCHIVE DESTINATION lib)
-  get_target_property(folder ${target} SOURCE_DIR)
-  if(EXISTS ${folder}/include)
-    install(DIRECTORY ${folder}/include/ DESTINATION include)
-  endif()
 
   get_property(links TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
   set(new_links "")
@@ -64,9 +60,10 @@ function(readpath_export target)
 endfunction()
 
 readpath_export(readpath_table)
+set(headers readpath/table.cuh readpath/fallback.cuh) # those that the manual shows
 if(READPATH_HARNESS)
   readpath_export(readpath_harness)
-  install(DIRECTORY bench/include/ DESTINATION include) # among the released headers
+  list(APPEND headers readpath/benchmark.cuh)
   # To install the built program itself, CMake would pad its RUNPATH with empty entries, and those
   # make the loader search the current folder.
   add_executable(readpath_installed)
@@ -88,6 +85,8 @@ if(READPATH_HARNESS)
   install(DIRECTORY programs/patch DESTINATION share/readpath/programs
     FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
 endif()
+install(CODE "set(readpath_headers ${headers})")
+install(SCRIPT cmake/InstallHeaders.cmake)
 install(FILES LICENSE DESTINATION share/doc/readpath)
 install(DIRECTORY docs/ DESTINATION share/doc/readpath)
 

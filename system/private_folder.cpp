@@ -1,7 +1,7 @@
 #include "private_folder.hpp"
 
+#include <cerrno>
 #include <cstdlib>
-#include <cstring>
 
 #include <fmt/format.h>
 
@@ -11,17 +11,33 @@ namespace readpath {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path make_unique_folder(const fs::path& parent, const std::string& prefix,
+                            std::error_code& error) {
+  std::string name = parent / (prefix + "XXXXXX");
+  if (mkdtemp(name.data()) == nullptr) error.assign(errno, std::generic_category());
+  return name;
+}
+
+}  // namespace
+
+PrivateFolder::PrivateFolder(const fs::path& parent, const std::string& prefix) {
+  std::error_code error;
+  path_ = make_unique_folder(fs::absolute(parent), prefix, error);
+  if (error) throw fs::filesystem_error("cannot make a folder", parent, error);
+}
+
 PrivateFolder::PrivateFolder(const std::optional<std::string>& chosen) {
   std::error_code error;
   if (!chosen) {
     const char* variable = std::getenv("TMPDIR");
     const fs::path parent = fs::absolute(variable != nullptr && *variable != 0 ? variable : "/tmp");
-    std::string name = parent / "readpath-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
+    path_ = make_unique_folder(parent, "readpath-", error);
+    if (error) {
       throw InputError(fmt::format("cannot make a folder in {}: {}; set TMPDIR", parent.string(),
-                                   std::strerror(errno)));
+                                   error.message()));
     }
-    path_ = name;
     return;
   }
   path_ = fs::absolute(*chosen, error);

@@ -11,6 +11,8 @@ class PrivateFolder {
  public:
   /// `chosen` must be new or empty; without it, a temporary one is made. Throws InputError.
   explicit PrivateFolder(const std::optional<std::string>& chosen = std::nullopt);
+  /// A new one in `parent`, whose name starts with `prefix`. Throws filesystem_error.
+  PrivateFolder(const std::filesystem::path& parent, const std::string& prefix);
   PrivateFolder(const PrivateFolder&) = delete;
   /// Removes what it made, unless that was kept.
   ~PrivateFolder();

@@ -42,7 +42,7 @@ void add_measured_cycles(Advice& advice, const Profile& profile, const Run& run,
     if (result.id.group_name() != group) continue;
     const Path path = parse_path(result.id.path);
     last_reason = result.reason;
-    if (figure_of(result)) {
+    if (figure_of(result, Metric::cycles)) {
       advice.ranking.push_back(candidate_of(result, profile, run.context.gpu));
     } else if (result.status == Status::failed) {
       exclude(advice, path, name_of(path) + " FAILED: " + result.reason);

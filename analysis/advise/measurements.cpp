@@ -14,7 +14,7 @@ bool is_usable(const CaseResult& result) {
   const auto harmless = [](const std::string& name) {
     return name == flag::kIssueBound || name == flag::kFewSamples;
   };
-  return figure_of(result) && result.cycles->median > 0 && result.verified &&
+  return figure_of(result, Metric::cycles) && result.cycles->median > 0 && result.verified &&
          std::all_of(result.flags.begin(), result.flags.end(), harmless);
 }
 

@@ -80,7 +80,7 @@ std::vector<Claim> judge_claims(const Run& run) {
   const claims::CasesByName cases = claims::cases_by_name(run);
   std::vector<Claim> judged;
   for (const auto& [id, text, rule] : claims::kStatements) {
-    claims::Facts facts(cases, run.context.probes);
+    claims::Facts facts(cases, run);
     const claims::Ruling ruling = rule(facts);
     judged.push_back({id, text, ruling.verdict, ruling.evidence});
     facts.settle(judged.back());

@@ -8,13 +8,13 @@
 namespace readpath {
 namespace {
 
-Json figures_json(const Claim& claim) {
+Json figures_json(const Claim& claim, const Run& run) {
   Json figures = Json::object();
   for (const CaseResult* result : claim.cases) {
-    figures[result->id.name()] = {
-        {name_of(metric_of(result->id.suite)), or_null(figure_of(*result))},
-        {"passes", result->passes.measured},
-        {"details", result->details}};
+    const Metric metric = metric_of(result->id, run);
+    figures[result->id.name()] = {{name_of(metric), or_null(figure_of(*result, metric))},
+                                  {"passes", result->passes.measured},
+                                  {"details", result->details}};
   }
   return figures;
 }
@@ -26,14 +26,14 @@ Json probe_json(const CompileProbe* probe) {
           {"detail", probe->detail}};
 }
 
-Json claim_json(const Claim& claim) {
+Json claim_json(const Claim& claim, const Run& run) {
   return {{"id", claim.id},
           {"statement", claim.statement},
           {"verdict", name_of(claim.verdict)},
           {"evidence", claim.evidence},
           {"command", claim.command},
           {"cases", array_of(claim.cases, [](const CaseResult* one) { return one->id.name(); })},
-          {"figures", figures_json(claim)},
+          {"figures", figures_json(claim, run)},
           {"probes", array_of(claim.probes, probe_json)}};
 }
 
@@ -44,7 +44,8 @@ std::string claims_json(const Run& run, const std::string& file, bool recorded) 
   json.update(machine_json(run.context));
   json["notes"] = caveats_of(run);
   for (const std::string& note : claims::assumptions_on(run)) json["notes"].push_back(note);
-  json["claims"] = array_of(judge_claims(run), claim_json);
+  json["claims"] =
+      array_of(judge_claims(run), [&](const Claim& claim) { return claim_json(claim, run); });
   return dumped(json);
 }
 

@@ -18,9 +18,8 @@ bool Duel::loses(double margin) const {
 }
 
 std::string Duel::text() const {
-  const std::string suite = first_case == nullptr ? "" : first_case->id.suite;
-  return fmt::format("{} against {} {}{}", format_figure(suite, first.median),
-                     format_figure(suite, second.median), unit_of(suite),
+  return fmt::format("{} against {} {}{}", format_figure(metric, first.median),
+                     format_figure(metric, second.median), unit_of(metric),
                      label.empty() ? "" : " (" + label + ")");
 }
 

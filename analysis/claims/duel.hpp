@@ -16,6 +16,7 @@ struct Duel {
   Estimate first;
   Estimate second;
   std::string label;
+  Metric metric = Metric::time;
 
   /// The first's figure over the second's.
   double ratio() const;

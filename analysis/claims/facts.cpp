@@ -24,12 +24,12 @@ std::optional<double> detail_of(const CaseResult& result, const std::string& key
 // Any other failure, such as a lack of memory, says nothing of the statement.
 bool mismatched(const CaseResult& result) { return failure_of(result) == Failure::wrong_output; }
 
-std::string fault_of(const CaseResult* result) {
+std::string fault_of(const CaseResult* result, const Run& run) {
   if (result == nullptr) return "is not in this run";
   if (result->status == Status::failed) return "failed";
   if (result->status == Status::unsupported) return "is unsupported";
   if (!result->flags.empty()) return "is flagged " + join_with_and(result->flags);
-  return is_firm(*result) ? "" : "has no verified figure";
+  return is_firm(*result, metric_of(result->id, run)) ? "" : "has no verified figure";
 }
 
 }  // namespace
@@ -77,8 +77,8 @@ Duel Facts::against_control(const Setups& cases) {
     const CaseResult* result = firm(name);
     if (result == nullptr) continue;
     if (const double control = detail_of(*result, "control_cycles").value_or(0); control > 0) {
-      duels.push_back({result, result, figure_of(*result).value_or(Estimate{}),
-                       Estimate{control, control, control}, label});
+      duels.push_back({result, result, result->cycles.value_or(Estimate{}),
+                       Estimate{control, control, control}, label, Metric::cycles});
     }
   }
   if (duels.empty()) lack(cases[0].name, "has no control");
@@ -106,7 +106,7 @@ bool Facts::works(const std::vector<std::string>& names) {
   bool matched = true;
   for (const std::string& name : names) {
     const CaseResult* result = find(name);
-    if (result == nullptr || !(is_firm(*result) || mismatched(*result))) continue;
+    if (result == nullptr || !(firm(name) != nullptr || mismatched(*result))) continue;
     use(result, !checked || mismatched(*result));
     checked = true;
     matched = matched && !mismatched(*result);
@@ -116,7 +116,7 @@ bool Facts::works(const std::vector<std::string>& names) {
 }
 
 const CompileProbe* Facts::probe_if_decided(const std::string& id) {
-  for (const CompileProbe& known : probes_) {
+  for (const CompileProbe& known : run_.context.probes) {
     if (known.id != id || !known.control_passed) continue;
     add_once(used_.probes, &known);
     return &known;
@@ -127,7 +127,7 @@ const CompileProbe* Facts::probe_if_decided(const std::string& id) {
 const CompileProbe& Facts::probe(const std::string& id) {
   if (const CompileProbe* decided = probe_if_decided(id)) return *decided;
   std::string fault = "is not in this run";
-  for (const CompileProbe& known : probes_) {
+  for (const CompileProbe& known : run_.context.probes) {
     if (known.id == id) fault = "was inconclusive (" + known.detail + ")";
   }
   lacking_.push_back(fmt::format("compile probe {} {}", id, fault));
@@ -160,15 +160,20 @@ const CaseResult* Facts::find(const std::string& name) {
 
 const CaseResult* Facts::firm(const std::string& name) {
   const CaseResult* result = find(name);
-  return result != nullptr && is_firm(*result) ? result : nullptr;
+  return result != nullptr && is_firm(*result, metric_of(result->id, run_)) ? result : nullptr;
 }
 
 std::optional<Duel> Facts::firm_duel(const Pairing& pairing) {
   const CaseResult* first = firm(pairing.first);
   const CaseResult* second = firm(pairing.second);
   if (first == nullptr || second == nullptr) return std::nullopt;
-  return Duel{first, second, figure_of(*first).value_or(Estimate{}),
-              figure_of(*second).value_or(Estimate{}), pairing.label};
+  const Metric metric = metric_of(first->id, run_);
+  return Duel{first,
+              second,
+              figure_of(*first, metric).value_or(Estimate{}),
+              figure_of(*second, metric).value_or(Estimate{}),
+              pairing.label,
+              metric};
 }
 
 // Of two in the middle, the one that shows the smaller difference.
@@ -207,7 +212,7 @@ void Facts::use(const CaseResult* result, bool quoted) {
 
 // `otherwise` is what is wrong if the case itself is firm.
 void Facts::lack(const std::string& name, const std::string& otherwise) {
-  const std::string fault = fault_of(find(name));
+  const std::string fault = fault_of(find(name), run_);
   add_once(lacking_, name + " " + (fault.empty() ? otherwise : fault));
 }
 

@@ -43,8 +43,7 @@ CasesByName cases_by_name(const Run& run);
 
 class Facts {
  public:
-  Facts(const CasesByName& cases, const std::vector<CompileProbe>& probes)
-      : cases_(cases), probes_(probes) {}
+  Facts(const CasesByName& cases, const Run& run) : cases_(cases), run_(run) {}
 
   /// The pairings are alike in what they show. The one with the median ratio speaks for those that
   /// are firm, so no single case can turn a verdict or withhold it.
@@ -80,7 +79,7 @@ class Facts {
   void lack(const std::string& name, const std::string& otherwise);
 
   const CasesByName& cases_;
-  const std::vector<CompileProbe>& probes_;
+  const Run& run_;
   Claim used_;
   std::vector<std::string> suites_;
   std::vector<std::string> lacking_;

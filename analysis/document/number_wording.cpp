@@ -39,12 +39,6 @@ std::string meaning_of(const SuiteInfo& suite, const std::string& pattern) {
   return own == suite.unit_by_pattern.end() ? suite.unit : own->second;
 }
 
-std::string format_figure(std::string_view suite, double value) {
-  return format_figure(metric_of(suite), value);
-}
-std::string unit_of(std::string_view suite) { return unit_of(metric_of(suite)); }
-std::string meaning_of(std::string_view suite) { return suite_info(suite).unit; }
-
 std::string format_ratio(double ratio) {
   if (ratio >= 9.95) return rounded(ratio) + "×";
   return fmt::format("{:.{}f}×", ratio, ratio < 1.995 ? 2 : 1);

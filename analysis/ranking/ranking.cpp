@@ -75,12 +75,6 @@ Metric metric_of(const CaseId& id, const Run& run) {
   return suite_info(id.suite, run.context.suites).ranked_by;
 }
 
-std::optional<Estimate> figure_of(const CaseResult& result) {
-  return figure_of(result, metric_of(result.id.suite));
-}
-bool is_firm(const CaseResult& result) { return is_firm(result, metric_of(result.id.suite)); }
-Metric metric_of(std::string_view suite) { return suite_info(suite).ranked_by; }
-
 bool has_flag(const CaseResult& result, std::string_view name) {
   return std::find(result.flags.begin(), result.flags.end(), name) != result.flags.end();
 }

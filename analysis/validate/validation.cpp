@@ -18,7 +18,7 @@ using CasesByName = std::unordered_map<std::string, const CaseResult*>;
 double measured_cycles(const CaseId& id, const CasesByName& cases) {
   const auto found = cases.find(id.name());
   if (found == cases.end()) throw InputError("the measurements lack the case " + id.name());
-  const std::optional<Estimate> figure = figure_of(*found->second);
+  const std::optional<Estimate> figure = figure_of(*found->second, Metric::cycles);
   if (!figure || figure->median <= 0) {
     throw InputError(fmt::format("{} has no figure: {}", id.name(), found->second->reason));
   }

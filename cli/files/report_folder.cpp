@@ -1,7 +1,6 @@
 #include "report_folder.hpp"
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <vector>
@@ -11,46 +10,40 @@
 
 #include <readpath/model/errors.hpp>
 
-#include "terminal/streams.hpp"
-
 namespace readpath::cli {
 
 namespace fs = std::filesystem;
 
 ReportFolder::ReportFolder(fs::path destination) : destination_(std::move(destination)) {
-  std::error_code error;
-  fs::create_directories(destination_, error);
-  if (error) refuse(error.message());
-  draft_ = fs::absolute(make_folder(".draft-XXXXXX"));
-}
-
-ReportFolder::~ReportFolder() {
-  std::error_code ignored;
-  fs::remove_all(draft_, ignored);
+  try {
+    fs::create_directories(destination_);
+    draft_.emplace(destination_, ".draft-");
+  } catch (const fs::filesystem_error& error) {
+    refuse(error.code().message());
+  }
 }
 
 fs::path ReportFolder::write(const std::string& name, const std::string& text) const {
-  std::ofstream stream(draft_ / name, std::ios::binary);
+  std::ofstream stream(draft() / name, std::ios::binary);
   stream << text;
   stream.close();
   if (!stream) refuse(std::strerror(errno));
-  return draft_ / name;
+  return draft() / name;
 }
 
 void ReportFolder::publish() const try {
   const WrittenFiles written = find_written_files(destination_);
   Names targets;
   std::string lines;
-  for (const fs::path& file : fs::directory_iterator(draft_)) targets.insert(file.filename());
-  for (const fs::path& name : targets) lines += record_line(draft_ / name) + '\n';
+  for (const fs::path& file : fs::directory_iterator(draft())) targets.insert(file.filename());
+  for (const fs::path& name : targets) lines += record_line(draft() / name) + '\n';
   require_ours(targets, written);
-  set_aside(written.unrecorded);
 
   // Both reports are on record while they are mixed, in case this is killed.
   std::string old_lines;
   for (const fs::path& name : written.intact) old_lines += record_line(destination_ / name) + '\n';
   record(old_lines + lines);
-  for (const fs::path& name : targets) fs::rename(draft_ / name, destination_ / name);
+  for (const fs::path& name : targets) fs::rename(draft() / name, destination_ / name);
   for (const fs::path& name : written.intact) {
     if (!targets.contains(name)) fs::remove(destination_ / name);
   }
@@ -63,8 +56,7 @@ void ReportFolder::require_ours(const Names& targets, const WrittenFiles& writte
   std::vector<std::string> causes;
   const auto check = [&](const fs::path& name) {
     const fs::file_status status = fs::symlink_status(destination_ / name);
-    if (!fs::exists(status) || written.intact.contains(name) || written.unrecorded.contains(name))
-      return;
+    if (!fs::exists(status) || written.intact.contains(name)) return;
     causes.push_back(name.string() + (fs::is_symlink(status)     ? " is a link"
                                       : fs::is_directory(status) ? " is a folder"
                                       : written.edited.contains(name)
@@ -78,24 +70,8 @@ void ReportFolder::require_ours(const Names& targets, const WrittenFiles& writte
                      causes.size() == 1 ? "it" : "them"));
 }
 
-void ReportFolder::set_aside(const Names& names) const {
-  if (names.empty()) return;
-  const fs::path aside = make_folder(".earlier-report-XXXXXX");
-  for (const fs::path& name : names) fs::rename(destination_ / name, aside / name);
-  tell(
-      "readpath: the earlier report has no checksums to show that it is unedited, so it is kept "
-      "in " +
-      aside.string());
-}
-
 void ReportFolder::record(const std::string& lines) const {
   fs::rename(write(kRecordName, kRecordTitle + ('\n' + lines)), destination_ / kRecordName);
-}
-
-fs::path ReportFolder::make_folder(const char* pattern) const {
-  std::string name = destination_ / pattern;
-  if (mkdtemp(name.data()) == nullptr) refuse(std::strerror(errno));
-  return name;
 }
 
 void ReportFolder::refuse(const std::string& cause) const {

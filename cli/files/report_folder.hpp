@@ -2,10 +2,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <set>
 #include <string>
 
 #include "report_record.hpp"
+#include "system/private_folder.hpp"
 
 namespace readpath::cli {
 
@@ -13,11 +15,8 @@ namespace readpath::cli {
 class ReportFolder {
  public:
   explicit ReportFolder(std::filesystem::path destination);
-  ReportFolder(const ReportFolder&) = delete;
-  ReportFolder& operator=(const ReportFolder&) = delete;
-  ~ReportFolder();
 
-  const std::filesystem::path& draft() const { return draft_; }
+  const std::filesystem::path& draft() const { return draft_->path(); }
   std::filesystem::path write(const std::string& name, const std::string& text) const;
 
   /// Moves the draft's files into place, and removes the figures that only the last report had.
@@ -28,13 +27,11 @@ class ReportFolder {
   using Names = std::set<std::filesystem::path>;
 
   void require_ours(const Names& targets, const WrittenFiles& written) const;
-  void set_aside(const Names& names) const;
   void record(const std::string& lines) const;
-  std::filesystem::path make_folder(const char* pattern) const;
   [[noreturn]] void refuse(const std::string& cause) const;
 
   std::filesystem::path destination_;
-  std::filesystem::path draft_;
+  std::optional<PrivateFolder> draft_;  // made once the destination is there
 };
 
 }  // namespace readpath::cli

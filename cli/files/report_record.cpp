@@ -1,11 +1,8 @@
 #include "report_record.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cstdint>
 #include <fstream>
 #include <sstream>
-#include <string_view>
 
 #include <fmt/format.h>
 
@@ -25,31 +22,6 @@ std::string text_of(const fs::path& file) {
   return text;
 }
 
-// What 0.1.0 wrote: nothing here changes with later versions.
-bool was_a_figure_name(std::string_view stem) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"affine", "alternatives", "argument", "best-path", "convolution", "distinct-addresses",
-       "element-width", "fixed-index", "latency", "predicted-passes", "recurrence", "reuse",
-       "side-by-side", "structs", "table-size", "update"});
-  if (stem.ends_with("-2") || stem.ends_with("-3") || stem.ends_with("-4")) stem.remove_suffix(2);
-  return std::ranges::find(kNames, stem) != kNames.end() ||
-         (stem.starts_with("suite") && stem.find_first_not_of("0123456789", 5) == stem.npos);
-}
-
-bool starts_as_it_did(const fs::path& file) {
-  const fs::path name = file.filename();
-  if (name == "report.md") return text_of(file).starts_with("<!-- Written by readpath report. -->");
-  if (name == "cases.csv") {
-    return text_of(file).starts_with("file,gpu,host,driver,toolkit,name,suite,path,pattern,via,");
-  }
-  if (name == "index.html") {
-    return text_of(file).find("<link rel=\"icon\" href=\"data:,\">\n<title>readpath: ") < 512;
-  }
-  return name.extension() == ".svg" && was_a_figure_name(name.stem().string()) &&
-         text_of(file).starts_with(
-             R"(<svg xmlns:xlink="http://www.w3.org/1999/xlink" width="720pt")");
-}
-
 }  // namespace
 
 std::string record_line(const fs::path& file) {
@@ -63,19 +35,13 @@ WrittenFiles find_written_files(const fs::path& folder) {
   WrittenFiles written;
   const std::string record = text_of(folder / kRecordName);
   written.has_record = record.starts_with(kRecordTitle);
+  if (!written.has_record) return written;
   for (const fs::path& file : fs::directory_iterator(folder)) {
     const fs::path name = file.filename();
-    if (!written.has_record) {
-      if (starts_as_it_did(file)) written.unrecorded.insert(name);
-    } else if (record.find(' ' + name.string() + '\n', record.find('\n')) != std::string::npos) {
-      const std::string line = record_line(file);
-      const bool intact = !line.empty() && record.find(line + '\n') != std::string::npos;
-      (intact ? written.intact : written.edited).insert(name);
-    }
-  }
-  // Without either page, a cases.csv or a figure is a copy that the user keeps there.
-  if (!written.unrecorded.contains("report.md") && !written.unrecorded.contains("index.html")) {
-    written.unrecorded.clear();
+    if (record.find(' ' + name.string() + '\n', record.find('\n')) == std::string::npos) continue;
+    const std::string line = record_line(file);
+    const bool intact = !line.empty() && record.find(line + '\n') != std::string::npos;
+    (intact ? written.intact : written.edited).insert(name);
   }
   return written;
 }

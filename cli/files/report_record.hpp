@@ -18,8 +18,6 @@ struct WrittenFiles {
   bool has_record = false;
   std::set<std::filesystem::path> intact;  // names of those that are as they were written
   std::set<std::filesystem::path> edited;
-  /// Version 0.1.0 kept no record. Its files are known by name and start, but not their edits.
-  std::set<std::filesystem::path> unrecorded;
 };
 
 WrittenFiles find_written_files(const std::filesystem::path& folder);

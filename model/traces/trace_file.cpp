@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <iostream>
-#include <sstream>
 
 #include <fmt/format.h>
 
@@ -35,6 +34,8 @@ std::vector<std::string> describe(const TraceFile& file, std::size_t idle, std::
   return notes;
 }
 
+}  // namespace
+
 TraceFile read_trace(std::istream& stream, std::string_view name, const TraceOptions& options) {
   if (options.indices_per_thread < 1 || options.indices_per_thread > kMaxIndicesPerThread) {
     throw InputError(fmt::format("--indices-per-thread: {} is out of range; use 1 to {}",
@@ -60,8 +61,6 @@ TraceFile read_trace(std::istream& stream, std::string_view name, const TraceOpt
   return file;
 }
 
-}  // namespace
-
 NumberStyle parse_number_style(std::string_view text) {
   return static_cast<NumberStyle>(
       parse_choice(text, {"plain", "hex", "point", "comma"}, "--numbers style"));
@@ -71,12 +70,6 @@ TraceFile load_trace(const std::filesystem::path& file, const TraceOptions& opti
   if (file == "-") return read_trace(std::cin, "standard input", options);
   std::ifstream stream = open_input(file);
   return read_trace(stream, file.string(), options);
-}
-
-TraceFile parse_trace(std::string_view bytes, std::string_view source,
-                      const TraceOptions& options) {
-  std::istringstream stream{std::string(bytes)};
-  return read_trace(stream, source, options);
 }
 
 }  // namespace readpath

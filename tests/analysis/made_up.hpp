@@ -17,7 +17,8 @@ inline CaseResult measured(const std::string& name, double figure,
   result.flags = std::move(flags);
   const Estimate estimate{figure, figure * (1 - spread), figure * (1 + spread)};
   result.time_ns = Estimate{1e6, 1e6, 1e6};
-  (metric_of(result.id.suite) == Metric::cycles ? result.cycles : result.time_ns) = estimate;
+  const bool in_cycles = suite_info(result.id.suite).ranked_by == Metric::cycles;
+  (in_cycles ? result.cycles : result.time_ns) = estimate;
   return result;
 }
 

@@ -6,15 +6,6 @@ import unittest
 from made_up import case, run_of
 from program import ProgramTest
 
-# The first bytes of each kind of file that version 0.1.0 wrote.
-OLD_FIGURE = '<svg xmlns:xlink="http://www.w3.org/1999/xlink" width="720pt" height="280.8pt">'
-OLD_REPORT = {
-    "index.html": '<head>\n<link rel="icon" href="data:,">\n<title>readpath: H100</title>',
-    "report.md": "<!-- Written by readpath report. -->\n![](latency.svg)\n![](mine.svg)\n",
-    "cases.csv": "file,gpu,host,driver,toolkit,name,suite,path,pattern,via,element\n",
-    "latency.svg": OLD_FIGURE,
-    "suite1-2.svg": OLD_FIGURE,
-}
 DRAW = """#!/bin/sh
 for folder; do :; done
 for name in index.html report.md $FIGURES; do echo "drawn by $$" > "$folder/$name"; done
@@ -48,8 +39,6 @@ class ReportFolder(ProgramTest):
                 (self.out / name).write_text(text)
                 self.assert_refused(f"{name} was not written by readpath")
             (self.out / name).unlink()
-        (self.out / "cases.csv").write_text(OLD_REPORT["cases.csv"])
-        self.assert_refused("cases.csv")
 
     def test_so_does_an_edit_a_link_or_a_folder(self):
         self.report()
@@ -77,14 +66,10 @@ class ReportFolder(ProgramTest):
         self.assertNotEqual(figures.pop("latency.svg"), first["latency.svg"])
         self.assertEqual(figures, {"reuse.svg": "mine", "argument.svg": "mine"})
 
-    def test_a_report_without_checksums_is_set_aside(self):
-        mine = {"mine.svg": OLD_FIGURE, "update.svg": "<svg/>"}
-        for name, text in {**OLD_REPORT, **mine}.items():
-            (self.out / name).write_text(text)
-        self.assertIn("kept in out/.earlier-report-", self.report(""))
-        self.assertEqual(self.files("*.svg"), mine)
-        self.assertEqual(self.files(".earlier-report-*/*"), OLD_REPORT)
-        self.assertEqual(self.report(""), "")
+    def test_a_report_without_its_checksums_is_refused_untouched(self):
+        self.report()
+        (self.out / ".readpath-report").unlink()
+        self.assert_refused("report.md was not written by readpath")
 
     def test_a_signal_ends_the_drawing_and_leaves_the_last_report(self):
         self.report()

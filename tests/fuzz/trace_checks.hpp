@@ -3,6 +3,7 @@
 #include <readpath/model/trace_file.hpp>
 
 #include "fuzz.hpp"
+#include "tests/model/traces/parse_trace.hpp"
 
 namespace readpath {
 

@@ -64,10 +64,4 @@ std::string snippet(Path path, const Question& question) {
       fmt::arg("arguments", arguments_of(question)));
 }
 
-std::string snippet(Path path, std::string_view element_name, std::int64_t entries, int block) {
-  return snippet(path,
-                 {{.element = parse_element(element_name), .entries = entries, .block = block},
-                  std::string(element_name)});
-}
-
 }  // namespace readpath

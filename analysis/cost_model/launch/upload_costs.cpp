@@ -21,8 +21,8 @@ Curve curve_of(const Run& run, const std::string& path, const std::string& way) 
     const CaseId& id = result.id;
     if (id.suite != "update" || id.path != path || id.text(kViaKey) != way) continue;
     const std::int64_t bytes = id.integer("bytes");
-    if (id.text("launch") == "stream" && figure_of(result) && result.verified && bytes > 0 &&
-        bytes <= static_cast<std::int64_t>(kMaxEntries)) {
+    if (id.text("launch") == "stream" && figure_of(result, Metric::time) && result.verified &&
+        bytes > 0 && bytes <= static_cast<std::int64_t>(kMaxEntries)) {
       const CaseResult*& point = curve[bytes_sent(path == "param", bytes)];
       if (point == nullptr || point->id.integer("bytes") < bytes) point = &result;
     }
@@ -35,7 +35,7 @@ std::optional<Upload> read_off(const Curve& curve, std::int64_t bytes) {
   const auto ns = [](Curve::const_iterator point) { return point->second->time_ns->median; };
   auto above = curve.lower_bound(bytes);
   if (above != curve.end() && (above->first == bytes || above == curve.begin())) {
-    return Upload{ns(above), above->first == bytes, is_firm(*above->second)};
+    return Upload{ns(above), above->first == bytes, is_firm(*above->second, Metric::time)};
   }
   if (curve.size() < 2) return std::nullopt;
   const bool beyond = above == curve.end();
@@ -44,7 +44,7 @@ std::optional<Upload> read_off(const Curve& curve, std::int64_t bytes) {
   const double rate = (ns(above) - ns(below)) / static_cast<double>(above->first - below->first);
   const double rest = rate * static_cast<double>(bytes - above->first);
   return Upload{ns(above) + (beyond ? std::max(rest, 0.0) : rest), false,
-                is_firm(*above->second) && is_firm(*below->second)};
+                is_firm(*above->second, Metric::time) && is_firm(*below->second, Metric::time)};
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ std::optional<Upload> upload_of(Path path, std::int64_t bytes, const Run& run) {
   if (!upload) return std::nullopt;
   const CaseResult& unchanged = *control.begin()->second;
   return Upload{std::max(upload->ns - unchanged.time_ns->median, 0.0), upload->exact,
-                upload->firm && is_firm(unchanged)};
+                upload->firm && is_firm(unchanged, Metric::time)};
 }
 
 }  // namespace readpath

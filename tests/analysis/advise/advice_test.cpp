@@ -278,14 +278,17 @@ TEST(Advice, SaysThatItsRulesAreHoppers) {
 }
 
 TEST(Snippet, FitsTheElementAndTheSize) {
-  EXPECT_THAT(snippet(Path::param, "Float64_t", 100, 256),
+  const auto snippet_for = [](Path path, const std::string& element, std::int64_t entries) {
+    return snippet(
+        path, {{.element = parse_element(element), .entries = entries, .block = 256}, element});
+  };
+  EXPECT_THAT(snippet_for(Path::param, "Float64_t", 100),
               HasSubstr("Table<double, readpath::Param<800>>"));
-  EXPECT_THAT(snippet(Path::ldg, "fp8", 100, 256),
-              HasSubstr("Table<unsigned char, readpath::Ldg>"));
-  EXPECT_THAT(snippet(Path::ldg, "size_t", 100, 256), HasSubstr("Table<size_t,"));
-  EXPECT_THAT(snippet(Path::ldg, "half2", 100, 256), HasSubstr("Table<__half2,"));
-  EXPECT_THAT(snippet(Path::shared, "u8", 49152, 256), Not(HasSubstr("allow_shared_bytes")));
-  EXPECT_THAT(snippet(Path::shared, "u8", 49153, 256), HasSubstr("allow_shared_bytes"));
+  EXPECT_THAT(snippet_for(Path::ldg, "fp8", 100), HasSubstr("Table<unsigned char, readpath::Ldg>"));
+  EXPECT_THAT(snippet_for(Path::ldg, "size_t", 100), HasSubstr("Table<size_t,"));
+  EXPECT_THAT(snippet_for(Path::ldg, "half2", 100), HasSubstr("Table<__half2,"));
+  EXPECT_THAT(snippet_for(Path::shared, "u8", 49152), Not(HasSubstr("allow_shared_bytes")));
+  EXPECT_THAT(snippet_for(Path::shared, "u8", 49153), HasSubstr("allow_shared_bytes"));
 }
 
 TEST(Snippet, HasThePatternsShapeAndTheLaunch) {

@@ -70,7 +70,7 @@ TEST(Wording, KeepsThreeDigitsAcrossRounding) {
   EXPECT_EQ(format_figure(9.999), "10.0");
   EXPECT_EQ(format_figure(99.99), "100");
   EXPECT_EQ(format_figure(1234567.8), "1,234,568");
-  EXPECT_EQ(format_figure("update", 4500), "4.50");
+  EXPECT_EQ(format_figure(Metric::time, 4500), "4.50");
   EXPECT_EQ(format_rough_size(4000), "4,000 B");
   EXPECT_EQ(format_rough_size(23170), "22.6 KiB");
 }

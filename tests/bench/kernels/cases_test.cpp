@@ -4,10 +4,10 @@
 
 #include <gtest/gtest.h>
 
-#include <readpath/bench/suites.hpp>
 #include <readpath/model/case_keys.hpp>
 
 #include "bench/interpolation/interpolation.hpp"
+#include "bench/suite_named.hpp"
 #include "cli/plans/advise_plan.hpp"
 #include "cli/plans/declared_question.hpp"
 
@@ -26,7 +26,7 @@ std::string arguments_of(const std::string& name) {
 
 TEST(KernelCases, SetAThirdOfTheKernelsAside) {
   const std::vector<DeclaredLaunch> launches = declared_launches();
-  const std::vector<Group> groups = kernels_suite().groups({});
+  const std::vector<Group> groups = suite_named("kernels").groups({});
   ASSERT_EQ(launches.size(), groups.size());
   std::map<std::string, std::set<std::string>> kernels;
   std::set<std::string> names;
@@ -77,7 +77,7 @@ TEST(KernelCases, AskQuestionsThatAdviseTakes) {
 }
 
 TEST(KernelCases, InterpolateWithinTheGrid) {
-  for (const Group& group : interpolation_suite().groups({})) {
+  for (const Group& group : suite_named("interpolation").groups({})) {
     const Grid grid = grid_of(group.cases[0]);
     std::size_t entries = 1;
     for (int axis = 0; axis < grid.dimensions; ++axis) entries *= grid.side;

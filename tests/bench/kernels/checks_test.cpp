@@ -1,11 +1,11 @@
 // The output checks of suites kernels and interpolation must be able to fail.
 #include <algorithm>
 
-#include <readpath/bench/suites.hpp>
 #include <readpath/capacity_error.hpp>
 
 #include "bench/interpolation/interpolation.hpp"
 #include "bench/kernels/kernel_launch.hpp"
+#include "bench/suite_named.hpp"
 #include "gpu_test.hpp"
 
 namespace readpath {
@@ -27,7 +27,7 @@ real::KernelLaunches all_launches() {
 }
 
 TEST_F(KernelChecks, PassOnEveryPathThatHoldsTheTable) {
-  for (const Group& group : kernels_suite().groups({})) {
+  for (const Group& group : suite_named("kernels").groups({})) {
     const TrialFactory make_trial = group.open({});
     for (const CaseId& id : group.cases) {
       try {
@@ -62,7 +62,7 @@ TEST_F(KernelChecks, CatchOutputThatWasNeverWritten) {
 
 TEST_F(KernelChecks, InterpolationShowsItsErrorAndCatchesAShiftedGrid) {
   const Gpu gpu{.sms = 2};
-  for (const Group& group : interpolation_suite().groups({})) {
+  for (const Group& group : suite_named("interpolation").groups({})) {
     const Grid grid = grid_of(group.cases[0]);
     Grid shifted = grid;
     std::rotate(shifted.values.begin(), shifted.values.begin() + 1, shifted.values.end());

@@ -2,14 +2,17 @@
 
 #include <gtest/gtest.h>
 
-#include <readpath/bench/suites.hpp>
 #include <readpath/capacity_error.hpp>
 #include <readpath/model/errors.hpp>
+
+#include "bench/suite_named.hpp"
 
 namespace readpath {
 namespace {
 
-std::vector<Suite> suites() { return {update_suite(), reuse_suite(), argument_suite()}; }
+std::vector<Suite> suites() {
+  return {suite_named("update"), suite_named("reuse"), suite_named("argument")};
+}
 
 Sweep with_bytes(std::int64_t bytes) { return {.axes = {{"bytes", {bytes}}}}; }
 
@@ -44,7 +47,7 @@ TEST(LaunchCases, TakeAnyWholeNumberOfWords) {
     }
     EXPECT_THROW(suite.groups(with_bytes(3001)), InputError);
   }
-  EXPECT_THROW(reuse_suite().groups({.axes = {{"reads", {std::int64_t{0}}}}}), InputError);
+  EXPECT_THROW(suite_named("reuse").groups({.axes = {{"reads", {std::int64_t{0}}}}}), InputError);
 }
 
 TEST(LaunchCases, AreUnsupportedPastTheSuitesLimit) {

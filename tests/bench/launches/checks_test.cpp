@@ -1,8 +1,8 @@
 // The output checks of suites update and reuse must be able to fail.
-#include <readpath/bench/suites.hpp>
 #include <readpath/harness/handles.hpp>
 
 #include "bench/reuse/reuse.hpp"
+#include "bench/suite_named.hpp"
 #include "bench/update/update.hpp"
 #include "gpu_test.hpp"
 
@@ -30,7 +30,8 @@ bool passes(const Trial& trial) {
 TEST_F(LaunchChecks, PassAtSizesOutsideTheDefaults) {
   const Sweep sweep{.axes = {{"bytes", {std::int64_t{4}, std::int64_t{3004}}},
                              {"reads", {std::int64_t{3}, std::int64_t{531}}}}};
-  for (const Suite& suite : {update_suite(), reuse_suite(), argument_suite()}) {
+  for (const Suite& suite :
+       {suite_named("update"), suite_named("reuse"), suite_named("argument")}) {
     for (const Group& group : suite.groups(sweep)) {
       const TrialFactory make_trial = group.open(kSmallGpu);
       for (const CaseId& id : group.cases) {
@@ -55,7 +56,7 @@ TEST_F(LaunchChecks, CatchOneEarlyLaunchWithStaleContents) {
 }
 
 TEST_F(LaunchChecks, CatchOneWrongEntryInReuse) {
-  const Group group = reuse_suite().groups({.quick = true}).at(0);
+  const Group group = suite_named("reuse").groups({.quick = true}).at(0);
   const auto data = std::make_shared<ReuseData>(group.cases[0], kSmallGpu);
   data->table.back() ^= 1;
   const TrialFactory make_trial = reuse_trials(data);

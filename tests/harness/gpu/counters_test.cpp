@@ -1,12 +1,12 @@
 #include <gtest/gtest.h>
 
-#include <readpath/bench/suites.hpp>
 #include <readpath/harness/measure.hpp>
 #include <readpath/harness/plan.hpp>
 #include <readpath/model/case_keys.hpp>
 #include <readpath/model/errors.hpp>
 #include <readpath/model/passes.hpp>
 
+#include "bench/suite_named.hpp"
 #include "gpu_test.hpp"
 
 namespace readpath {
@@ -31,7 +31,7 @@ TEST_F(Counters, ConfirmTheLoadsAndThePasses) {
   const Sweep sweep{.axes = {{"bytes", {"128", "4096"}}, {"distinct", {"3", "32"}}}};
   readpath::Run run;
   try {
-    run = measure(plan_run({read_suite()}, sweep, {}),
+    run = measure(plan_run({suite_named("read")}, sweep, {}),
                   {.counters = CounterMode::on, .repetitions = 1});
   } catch (const UnavailableError& error) {
     GTEST_SKIP() << error.what();
@@ -62,7 +62,7 @@ TEST_F(Counters, ConfirmTheLoadsAndThePasses) {
 
 TEST_F(Counters, ShowUniformLoadsMissingOnlyInALongTable) {
   const Sweep sweep{.axes = {{"bytes", {"128", "4096"}}}};
-  auto groups = plan_run({read_suite()}, sweep, {.paths = {"constant"}});
+  auto groups = plan_run({suite_named("read")}, sweep, {.paths = {"constant"}});
   keep_cases(groups, [](const CaseId& id) { return id.has(key::kLoop); });
   const auto run = measure(groups, {.repetitions = 1});
   if (!run.context.counters_note.empty() || !is_hopper(run))

@@ -6,6 +6,7 @@
 
 #include "property.hpp"
 #include "sample_run.hpp"
+#include "tests/model/traces/parse_trace.hpp"
 
 namespace readpath {
 namespace {

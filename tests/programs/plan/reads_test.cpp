@@ -1,6 +1,7 @@
 #include <readpath/model/trace_file.hpp>
 
 #include "support.hpp"
+#include "tests/model/traces/parse_trace.hpp"
 
 namespace readpath::tryout {
 namespace {

@@ -31,11 +31,6 @@ bool is_firm(const CaseResult& result, Metric metric);
 /// What the run says that the case is ranked by.
 Metric metric_of(const CaseId& id, const Run& run);
 
-/// The same three for the suites of version 0.1.0, which are known by name.
-std::optional<Estimate> figure_of(const CaseResult& result);
-bool is_firm(const CaseResult& result);
-Metric metric_of(std::string_view suite);
-
 bool has_flag(const CaseResult& result, std::string_view name);
 
 struct Member {

@@ -21,11 +21,6 @@ std::string unit_of(Metric metric);
 /// The unit, and what it is per.
 std::string meaning_of(const SuiteInfo& suite, const std::string& pattern);
 
-/// The same for a suite of version 0.1.0, by its name.
-std::string format_figure(std::string_view suite, double value);
-std::string unit_of(std::string_view suite);
-std::string meaning_of(std::string_view suite);
-
 /// "3.1×", "30×".
 std::string format_ratio(double ratio);
 /// A share of 0.034 as "3.4%".

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,6 +50,6 @@ struct TraceFile {
 /// The contents decide the format, not the name. The file `-` is standard input.
 /// Both throw InputError.
 TraceFile load_trace(const std::filesystem::path& file, const TraceOptions& options);
-TraceFile parse_trace(std::string_view bytes, std::string_view source, const TraceOptions& options);
+TraceFile read_trace(std::istream& stream, std::string_view name, const TraceOptions& options);
 
 }  // namespace readpath

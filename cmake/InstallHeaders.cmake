@@ -1,0 +1,20 @@
+# Installs `readpath_headers` and all that they include. It runs when installing, so the list is
+# never older than the headers.
+cmake_policy(VERSION 3.25)
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
+set(installed "")
+while(readpath_headers)
+  list(POP_FRONT readpath_headers header)
+  if(header IN_LIST installed)
+    continue()
+  endif()
+  list(APPEND installed ${header})
+  unset(source)
+  find_file(source ${header} PATHS ${root} PATH_SUFFIXES kernels/include model/include
+    harness/include cli/include NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
+  cmake_path(GET header PARENT_PATH folder)
+  file(INSTALL ${source} DESTINATION ${CMAKE_INSTALL_PREFIX}/include/${folder})
+  file(STRINGS ${source} included REGEX "^#include <readpath/")
+  list(TRANSFORM included REPLACE "^#include <([^>]*)>.*" "\\1")
+  list(APPEND readpath_headers ${included})
+endwhile()
