@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::int64_t kMostCounted = 0x7fffffff;  // so that nothing wraps, in 32 bits or in 64
 constexpr int kLongestTrail = 8;                   // of definitions, or of blocks before a loop
+constexpr std::size_t kMostExits = 8;  // that are noted, as each read of a counter looks at all
 
 bool is_countable(std::int64_t value) { return value >= -kMostCounted && value <= kMostCounted; }
 
@@ -164,6 +165,7 @@ void Counters::find_exit(Id branch) {
   const Instruction& jump = code_.instructions[branch];
   const Id loop = blocks_.loop[blocks_.of_instruction[branch]];
   if (!loops_.contains(loop) || jump.opcode.name() != "bra") return;
+  if (loops_.at(loop).exits.size() == kMostExits) return;
   const auto moment = in_every_round(loop, branch);
   const auto stays_at = [&](Id instruction) {
     return instruction < code_.instructions.size() &&
