@@ -9,7 +9,7 @@ EXIT_NO_PARSER = 3
 
 def main() -> int:
     try:
-        from patcher.files import Project
+        from patcher.reading.files import Project
         from patcher.requests import Answerer
     except (ImportError, ValueError) as error:  # the latter, if the grammar is of another version
         print(error, file=sys.stderr)

@@ -34,7 +34,7 @@ class Wording {
       const std::size_t function = facts.symbol.rfind(")::");
       name_ = facts.symbol.substr(function == std::string::npos ? 0 : function + 3);
     }
-    if (name_.empty() && table_.space != Space::local) {
+    if (name_.empty()) {
       name_ = "table";
       step(fmt::format("`table` stands for {} of {}", label_of(table_), facts.kernel), "");
     }
@@ -52,11 +52,12 @@ class Wording {
   std::string objection() const {
     const bool to_constant = edit_.home == StateSpace::constant && moves_home();
     if (!edit_.entry.empty() || !edit_.index.empty()) return "the edit depends on its type";
+    if (table_.space == Space::local) return "only its initializer shows that it may be static";
     if (facts_.assembly_anywhere && moves_home()) return "assembly or __ldg reads it where it is";
     if (table_.written_elsewhere && (to_constant || change_.keeps_both))
       return "a kernel may write it";
     if (!changes_reads()) return "";
-    if (table_.space == Space::local || facts_.symbol.find(")::") != std::string::npos) {
+    if (facts_.symbol.find(")::") != std::string::npos) {
       return "it is declared inside a function";
     }
     if (std::ranges::any_of(facts_.loads, &LoadFacts::assembly)) {
@@ -113,16 +114,6 @@ class Wording {
 
   void declare() {
     std::string home(qualifier_of(edit_.home));
-    if (table_.space == Space::local) {
-      const std::string line = line_named(table_.file, table_.line);
-      const std::string array =
-          name_.empty() ? fmt::format("the array of {} bytes that {} fills with constants",
-                                      table_.bytes.value_or(0), facts_.kernel)
-                        : name_;
-      return step(
-          fmt::format("{}{}Declare {} with these words", line, line.empty() ? "" : ": ", array),
-          edit_.home == StateSpace::constant ? "static __constant__ const" : "static const");
-    }
     const int wanted = std::max(facts_.widest_anywhere, edit_.storage.empty() ? 0 : 4);
     if (wanted > table_.align) home += fmt::format(" __align__({})", wanted);
     if (!change_.keeps_both) {

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from .editing.moves import Move
+from .editing.patch import Patch
 from .facts import Change, Hidden, Unsafe, Use
-from .files import Project
-from .kernels import Kernel, split_name
-from .moves import Move
-from .names import Unit
-from .patch import Patch
-from .tables import counted_entries, find_table, is_read_only, unit_of
+from .reading.files import Project
+from .reading.kernels import Kernel, split_name
+from .reading.names import Unit
+from .reading.tables import counted_entries, find_table, is_read_only, unit_of
 
 Answer = dict[str, Any]
 

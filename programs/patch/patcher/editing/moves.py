@@ -7,15 +7,16 @@ from dataclasses import replace
 from functools import cached_property
 from string import Template
 
+from ..facts import Change, Hidden, Unsafe
+from ..reading.constants import Constants
+from ..reading.files import comes_first
+from ..reading.kernels import Kernel, body_of, node_of
+from ..reading.names import Unit, precedes
+from ..reading.syntax import outermost
+from ..reading.tables import Table, counted_entries, find_table
 from . import homes, host, reads
-from .constants import Constants
-from .facts import Change, Hidden, Unsafe
 from .helpers import find_steps
-from .kernels import Kernel, body_of
-from .names import Unit, precedes
 from .patch import Patch, Prologue, counter
-from .syntax import outermost
-from .tables import Table, counted_entries, find_table
 
 HOMES = {"constant": "__constant__", "global": "__device__"}
 THREAD = "(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z))"
@@ -33,6 +34,9 @@ class Move:
         self.change = changes[0]
         self.use, self.edit = self.change["use"], self.change["edit"]
         self.loads = [load for change in changes for load in change["use"]["loads"]]
+        for load in self.loads:
+            node = node_of(unit.project, load["frames"][-1]) if load["frames"] else None
+            load["assembly"] |= bool(node and re.match(r"(__)?asm\b", node.code))
         self.table = find_table(unit, self.use)
         self.home = self.table  # where the bytes are, once the declarations are changed
         self.align = self.use["align"]
@@ -218,20 +222,24 @@ class Move:
             found = [each for word in self.unit.words(spelt) for each in self.unit.lookup(word, at)]
             macros = [m for word in self.unit.words(spelt) for m in self.unit.macros.get(word, [])]
             first = host.first_declaration(kernel) if at_file_scope else kernel.definition
-            is_known = all(
-                d.is_template_parameter or not precedes(first.name, d.name) for d in found
-            )
-            is_known &= all(m.file is not kernel.file or m.start < first.start for m in macros)
+            is_known = all(d.is_template_parameter or precedes(d.name, first.name) for d in found)
+            is_known &= all(comes_first(m.file, m.start, kernel.file, first.start) for m in macros)
             if is_known and all(each.constants.value(spelt, at) == count for each in kernels):
                 return self._type(at_file_scope), spelt.strip()
         return self._type(at_file_scope), str(count)
 
     def _type(self, at_file_scope: bool) -> str:
         kernel, table = self.kernel, self.table
-        if table.entry and not table.entry.is_plain and table.entry.members:
-            raise Hidden(f"the type of {table.name} has a constructor or a constant member")
+        members = [member for _, member in table.entry.members] if table.entry else []
+        # Only an empty constructor lets a symbol be declared without an initializer.
+        is_bare = not table.parameter and table.declared and not table.declared.value
+        is_left_empty = is_bare and members and not any(m.value or m.is_const for m in members)
+        if table.entry and not table.entry.is_plain and not is_left_empty:
+            raise Hidden(f"the type of {table.name} has a constructor, or is constant")
         kind = table.type_at(kernel.body)
         parameters = {each.name.code: value for each, value in kernel.constants.arguments.items()}
+        if "const" in parameters.get(kind, ""):
+            raise Hidden(f"the type of {table.name} is constant")
         if at_file_scope and kind in parameters:
             return kernel.visible_type(parameters[kind])
         if (
@@ -261,7 +269,7 @@ class Move:
 
     def _copy_on_host(self) -> None:
         kernel, table, edit = self.kernel, self.table, self.edit
-        if self.condition and (self.use["instantiations"] > 1 or len(kernel.file.includers) > 1):
+        if self.use["instantiations"] > 1 or (kernel.template and len(kernel.file.units) > 1):
             raise Unsafe(f"other instantiations of {kernel.name} have the same launches")
         if table.is_in_function:
             raise Hidden(f"the host cannot name {table.name}")
@@ -335,8 +343,8 @@ class Move:
             count=count if count.startswith("sizeof") else self._operand(count),
             to=target,
             per=str(per),
-            i=counter("i", self.unit, self.kernel.body, code),
-            k=counter("k", self.unit, self.kernel.body, code),
+            i=counter("ij", self.unit, self.kernel.body, code),
+            k=counter("km", self.unit, self.kernel.body, code),
             thread="threadIdx.x" if is_flat else THREAD,
             threads="blockDim.x" if is_flat else THREADS,
         )
@@ -388,6 +396,8 @@ class Move:
         builtin = table.entry.builtin if table.entry else ""
         if not re.fullmatch(TEXELS if is_texture else LOADABLE, builtin) or not table.rank:
             raise Unsafe(f"{self.change['path']} cannot read the type of {table.name}")
+        if any("__host__" in self.unit.qualifiers(step.callee) for step in reader.steps):
+            raise Unsafe(f"a function that reads {table.name} also runs on the host")
         was_constant = table.space in ("constant", "local") and self.home.spelling == table.spelling
         is_for_all = was_constant and not is_texture  # as the new declaration is
         guard = "" if is_for_all and reader.steps else self.guard

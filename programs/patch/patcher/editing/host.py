@@ -5,13 +5,20 @@ from __future__ import annotations
 import re
 from string import Template
 
-from .accesses import access_at
-from .facts import Hidden, Unsafe
-from .kernels import Kernel
-from .names import Declared, Unit, function_around, parameters_of, path_at, precedes
+from ..facts import Hidden, Unsafe
+from ..reading.accesses import access_at
+from ..reading.kernels import Kernel
+from ..reading.names import Declared, Unit, function_around, parameters_of, path_at, precedes
+from ..reading.syntax import (
+    Node,
+    call_of,
+    call_taking,
+    callee_name,
+    mentions,
+    whole_name,
+)
+from ..reading.tables import Table
 from .patch import Patch
-from .syntax import Node, bracketed, call_of, call_taking, callee_name, mentions, whole_name
-from .tables import Table
 
 FILLS = ("cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync")
 QUERIES = r"cudaFunc[GS]et(Attributes?|CacheConfig|SharedMemConfig)|cudaOccupancy\w+"
@@ -41,7 +48,7 @@ def is_repeatable(unit: Unit, expression: Node, calls_too: bool = True) -> bool:
 
 
 def _where(node: Node) -> str:
-    return f"{node.file.name}:{node.raw.start_point[0] + 1}"
+    return f"{node.file.name}:{node.lines[0]}"
 
 
 def _in_host_function(unit: Unit, node: Node) -> bool:
@@ -57,8 +64,15 @@ def _check_macros(unit: Unit, declared: Declared, failure: type[Exception]) -> N
             raise failure(f"the macro {macro.name} may use {name}")
 
 
+def _check_strings(unit: Unit, name: str) -> None:
+    for file in unit.project.containing(f'"{name}"'):
+        if re.search(r"cu(da)?(Module|Library)Get(Function|Kernel|Global)", file.code):
+            raise Unsafe(f"{file.name} may look {name} up by its name")
+
+
 def repeat_fills(patch: Patch, table: Table, declared: Declared, twin: str) -> None:
     unit = table.unit
+    _check_strings(unit, table.name)
     _check_macros(unit, declared, Hidden)
     hidden = None
     for node in unit.uses_of(declared):
@@ -101,10 +115,9 @@ def _repeat(patch: Patch, unit: Unit, call: Node, name: Node, twin: str) -> None
     ):
         raise Hidden(f"the fill at {_where(call)} cannot be repeated")
     copied = checked if checked and is_checked else call
-    text = call.file.code[copied.start : name.start] + twin + call.file.code[name.end : copied.end]
-    if '"' in text or "'" in text:
-        raise Hidden(f"the fill at {_where(call)} cannot be repeated")
-    patch.beside_statement(statement, " ".join(text.split()) + ";", after=True)
+    code = call.file.uncommented
+    text = code[copied.start : name.start] + twin + code[name.end : copied.end]
+    patch.beside_statement(statement, re.sub(r"\s*\n\s*", " ", text) + ";", after=True)
 
 
 def first_declaration(kernel: Kernel) -> Declared:
@@ -129,12 +142,10 @@ def first_declaration(kernel: Kernel) -> Declared:
 def launches_of(kernel: Kernel, first: Declared) -> list[Node]:
     """Every launch. Any other way to start it leaves a launch without its copy."""
     unit, definition = kernel.unit, kernel.definition
-    if kernel.file.is_header and len(kernel.file.includers) > 1 and not unit.is_private(definition):
+    if kernel.file.is_header and len(kernel.file.units) > 1 and not unit.is_private(definition):
         raise Unsafe(f"several units share {kernel.name}, but each would have its own copy")
     _check_macros(unit, definition, Unsafe)
-    for file in unit.project.containing(f'"{kernel.name}"'):
-        if re.search(r"cu(Module|Library)Get(Function|Kernel)", file.code):
-            raise Unsafe(f"{file.name} may start {kernel.name} by its name")
+    _check_strings(unit, kernel.name)
     launches = []
     for node in unit.uses_of(definition):
         query, call = node.inside("call_expression"), call_of(node)
@@ -158,7 +169,15 @@ def launches_of(kernel: Kernel, first: Declared) -> list[Node]:
 def _source(table: Table, launch: Node, position: int) -> str:
     """What the launch gives for the table."""
     unit, arguments = table.unit, launch.items("arguments")
-    if position >= len(arguments) or not all(is_repeatable(unit, each) for each in arguments):
+    calls = [n for each in arguments for n in each.walk() if n.type == "call_expression"]
+    may_launch = any(
+        unit.declarations(callee_name(call) or "?")
+        and not re.fullmatch(ACCESSORS, callee_name(call))
+        for call in calls
+    )
+    are_pure = all(is_repeatable(unit, each, at == position) for at, each in enumerate(arguments))
+    lists = [m for each in arguments for m in unit.macros.get(each.code, []) if "," in m.body]
+    if position >= len(arguments) or may_launch or lists or not are_pure:
         raise Unsafe(f"the arguments at {_where(launch)} cannot be evaluated twice")
     argument = arguments[position]
     if unit.words(argument.code) & {"NULL", "nullptr"} or argument.type in (
@@ -176,8 +195,7 @@ def _source(table: Table, launch: Node, position: int) -> str:
         ):
             raise Hidden(f"the argument at {_where(launch)} is not a plain variable")
         return argument.code + table.spelling[len(table.parameter.name.code) :]
-    is_operand = bracketed(argument) or argument.type != "comma_expression"
-    return argument.code if is_operand else f"({argument.code})"
+    return argument.code
 
 
 def precede_launches(

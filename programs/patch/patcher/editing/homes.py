@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from .accesses import LOADS, access_at
-from .constants import Constants, builtin_layout
-from .facts import Hidden, Unsafe, Use
-from .files import WORD
+from ..facts import Hidden, Unsafe, Use
+from ..reading.accesses import LOADS, access_at
+from ..reading.constants import Constants, builtin_layout
+from ..reading.files import WORD
+from ..reading.names import Declared, function_around, is_definition
+from ..reading.syntax import Node, call_taking, callee_name, head_of, outermost
+from ..reading.tables import SPACES, Table
 from .host import FILLS, repeat_fills
-from .names import Declared, function_around, is_definition
 from .patch import Patch
-from .syntax import Node, call_taking, callee_name, head_of, outermost
-from .tables import SPACES, Table
 
 
 def _declared(table: Table) -> Declared:
@@ -25,19 +25,20 @@ def _declared(table: Table) -> Declared:
 def _new_head(declared: Declared, home: str, align: int) -> str:
     """The words before the declarator, with only that of the memory changed."""
     file, (start, end) = declared.name.file, head_of(declared.holder)
-    if file.has_branch(start, end):
+    words = list(re.finditer(r"\b__(?:constant|device)__(\s*)", file.code[start:end]))
+    if file.has_branch(start, end) and (
+        len(words) != 1 or len(declared.holder.fields("declarator")) > 1
+    ):
         raise Hidden(f"the declaration of {declared.name.code} depends on #if")
-    words = list(re.finditer(r"\b__(constant|device)__\s*", file.code[start:end]))
     head = file.text[start:end]
     added = home + f" __align__({align})" * (align > 0)
     if not words and declared.scope:
         return re.sub(r"\bstatic\b", f"static {added}", head, count=1)
-    if not words or (home == "__device__" and not any(word[1] == "constant" for word in words)):
-        if not words or not align:
-            raise Hidden(f"a macro declares {declared.name.code}")
+    if not words:
+        raise Hidden(f"a macro declares {declared.name.code}")
     for word in reversed(words[1:]):
         head = head[: word.start()] + head[word.end() :]
-    return head[: words[0].start()] + added + head[words[0].start() + len(words[0][0].rstrip()) :]
+    return head[: words[0].start()] + added + head[words[0].start(1) :]
 
 
 def redeclare(patch: Patch, table: Table, home: str, align: int) -> None:
@@ -83,7 +84,11 @@ def check_for_constant_memory(table: Table, use: Use) -> None:
             raise Unsafe(f"{table.name} is read by __ldg, which needs global memory")
         function = function_around(node)
         on_device = function and table.unit.qualifiers(function) & {"__device__", "__global__"}
-        may_write = on_device or "cudaGetSymbolAddress" in names or not function
+        # The PTX shows what the module's own kernels do with an address.
+        is_unseen = (
+            node.file.is_header or node.file not in table.unit.files or access.kind == "write"
+        )
+        may_write = (on_device and is_unseen) or "cudaGetSymbolAddress" in names or not function
         if takes_address and may_write and not table.is_const:
             raise Unsafe(f"a kernel may write to {table.name}")
 
@@ -94,7 +99,7 @@ def _check_initializer(table: Table, declared: Declared, at: Node) -> None:
     nodes = [node for node in declared.declarator.walk() if node != declared.name]
     for node in nodes:
         if node.type in ("call_expression", "lambda_expression", "pointer_expression"):
-            raise Hidden(f"the initializer of {table.name} may not be constant")
+            raise Unsafe(f"the initializer of {table.name} may not be constant")
         if node.type == "identifier":
             found = table.unit.lookup(node.code, node)
             is_macro = not found and not WORD.search(
@@ -104,7 +109,7 @@ def _check_initializer(table: Table, declared: Declared, at: Node) -> None:
                 at == declared.holder or found == table.unit.lookup(node.code, at)
             )
             if not is_macro and not is_same:
-                raise Hidden(f"the initializer of {table.name} may not be constant")
+                raise Unsafe(f"the initializer of {table.name} may not be constant")
     if len(declared.holder.fields("declarator")) > 1 or declared.holder.is_doubtful:
         raise Hidden(f"{table.name} is not declared by itself")
     if (
@@ -141,20 +146,22 @@ def hoist(patch: Patch, table: Table, home: str) -> Table:
     file, holder, unit = declared.name.file, declared.holder, table.unit
     outside = outermost(function.holder).parent
     _check_initializer(table, declared, outside)
-    others = [each for each in unit.declarations(table.name) if each.scope is None]
-    is_free = (
-        not others and function.scope is None and not file.has_branch(function.start, holder.start)
-    )
+
+    is_free = function.scope is None and not file.has_branch(function.start, holder.start)
     if (
         not is_free
         or not builtin_layout(table.type)
         and unit.lookup(table.type, holder) != unit.lookup(table.type, outside)
     ):
         raise Hidden(f"{table.name} cannot be declared outside {function.name.code}")
-    patch.claim((table.name, function.path), declared)
-    head = re.sub(
-        r"\b(static|__device__|__constant__)\s+", "", file.text[declared.start : holder.end]
+    patch.claim(declared, home)
+    name = patch.fresh(f"{function.name.code}_{table.name}", unit.files_seeing(function), declared)
+    text = (
+        file.text[declared.start : declared.name.start]
+        + name
+        + file.text[declared.name.end : holder.end]
     )
+    head = re.sub(r"\b(static|__device__|__constant__)\s+", "", text)
     head = re.sub(rf"\r?\n(?:{file.indent_at(holder.start)})?", "\n", head)
     patch.declare_before(
         function, f"static {home} __align__(16) {_const_if_lacking(table, declared)}{head}"
@@ -165,7 +172,7 @@ def hoist(patch: Patch, table: Table, home: str) -> Table:
     ).strip():
         start, end = file.line_start(start), file.text.find("\n", end) + 1
     patch.add(file, start, end)
-    return replace(table, qualified="::".join(("", *function.path, table.name)))
+    return replace(table, spelling=name, qualified="::".join(("", *function.path, name)))
 
 
 def add_twin(patch: Patch, table: Table, home: str, align: int) -> Table:

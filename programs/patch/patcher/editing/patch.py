@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from .facts import Unsafe
-from .files import WORD, File
-from .names import Declared, Unit, declared_in, parameters_of
+from ..facts import Unsafe
+from ..reading.files import File
+from ..reading.names import Declared, Unit, declared_in, parameters_of
+from ..reading.syntax import Node, head_of, outermost, plain_code
 from .replacements import Replacements, indent_step, lay_out
-from .syntax import Node, head_of, outermost
 
 WIDEST_LINE = 100
 
@@ -46,6 +47,7 @@ class Helper:
     prototypes: list[Declared]
     parameters: dict[str, tuple[str, str]] = field(default_factory=dict)  # declaration, default
     calls: dict[Node, dict[str, str]] = field(default_factory=dict)
+    early_calls: list[Node] | None = None  # if only its definition can have the defaults
     new_name: str = ""  # if a function of the old name and type has to stay
     bypasses: dict[Node, dict[str, None]] = field(default_factory=dict)  # calls through a pointer
 
@@ -106,14 +108,16 @@ class Patch(Replacements):
         )
 
     def include(self, header: str, before: Declared) -> None:
-        file, start = before.name.file, outermost(before.holder).start
-        if any(name == header and at < start for at, name in file.included_names):
-            return
-        earlier = [
-            at for at, _ in file.included_names if at < start and not file.is_conditional(at)
-        ]
-        at = file.line_start(earlier[-1]) if earlier else file.line_start(0)
-        self.insert(file, at, f"#include <{header}>{file.newline_at(at)}")
+        """With the file's other includes, or else above its first code."""
+        file = before.name.file
+        lines = [(at, name) for at, name in file.included_names if at < before.start]
+        lines = [(at, name) for at, name in lines if not file.is_conditional(at)]
+        if header not in [name for _, name in lines]:
+            code = len(plain_code(file)) - len(plain_code(file).lstrip())
+            first = min([code, *(start - 1 for start, _, _ in file.branches)])
+            at = file.line_start(lines[-1][0] if lines else first)
+            at = at if file.text[at : at + 1] == file.code[at : at + 1] else file.line_start(0)
+            self.insert(file, at, f"#include <{header}>{file.newline_at(at)}")
 
     def finish(self) -> str:
         for holder, heads in self._heads.items():
@@ -155,6 +159,10 @@ class Patch(Replacements):
         rest = file.text[at:end]
         if not rest.strip() or (rest.strip().startswith("//") and not rest.endswith("\\")):
             return self.insert(file, end, lay_out("\n" + code, file, at, indent))
+        if body.end <= end and body.children:
+            last = body.children[-1].end
+            if not file.text[last : body.end - 1].strip():
+                self.add(file, last, body.end - 1, file.newline_at(at) + file.indent_at(at))
         blanks = len(rest) - len(rest.lstrip())
         return self.add(file, at, at + blanks, lay_out(f"\n{code}\n", file, at, indent))
 
@@ -166,39 +174,35 @@ class Patch(Replacements):
             self.add(brackets.file, brackets.start + 1, brackets.end - 1, ", ".join(items))
 
     def _extend(self, function: Declared, helper: Helper) -> None:
-        for at, each in enumerate([*helper.prototypes, function]):
-            items = [
-                code + f" = {default}" * (at == 0) for code, default in helper.parameters.values()
-            ]
-            brackets = each.signature.field("parameters") if each.signature else None
-            if brackets:
-                self._append(brackets, items)
+        declarations = [*helper.prototypes, function]
+        has_defaults = declarations[0] if helper.early_calls is None else function
+        for each in declarations:
+            pairs = helper.parameters.values()
+            items = [code + f" = {default}" * (each == has_defaults) for code, default in pairs]
+            self._append(each.layers[0].fields("parameters")[0], items)
         if helper.new_name:
             self._forward(function, helper.new_name)
-        for call, given in helper.calls.items():
-            names = list(helper.parameters)
-            names = names[: max(map(names.index, given)) + 1]
+        early = helper.early_calls or []
+        for call in dict.fromkeys([*helper.calls, *early]):
+            given, names = helper.calls.get(call, {}), list(helper.parameters)
+            names = names if call in early else names[: max(map(names.index, given)) + 1]
             values = [given.get(name, helper.parameters[name][1]) for name in names]
-            brackets, callee = call.field("arguments"), call.field("function")
-            if not brackets or not callee:
-                continue
             if call in helper.bypasses:
-                direct = "::".join((*function.path, helper.new_name))
-                direct += f"({', '.join([*(each.code for each in brackets.children), *values])})"
-                guard = " || ".join(helper.bypasses[call]) if all(helper.bypasses[call]) else ""
-                self._bypass(call, guard, direct)
+                name = "::".join((*function.path, helper.new_name))
+                self._bypass(call, list(helper.bypasses[call]), name, values)
                 continue
             if helper.new_name:
-                self.add(
-                    call.file, callee.end - len(function.name.code), callee.end, helper.new_name
-                )
-            self._append(brackets, values)
+                end = call.fields("function")[0].end
+                self.add(call.file, end - len(function.name.code), end, helper.new_name)
+            self._append(call.fields("arguments")[0], values)
 
-    def _bypass(self, call: Node, guard: str, direct: str) -> None:
-        if not guard:
-            return self.replace(call, direct)
-        self.insert(call.file, call.start, f"({guard} ? {direct} : ")
-        return self.insert(call.file, call.end, ")", again=True)
+    def _bypass(self, call: Node, guards: list[str], name: str, values: list[str]) -> None:
+        """Calls by name what the instantiations with those guards call through a pointer."""
+        arguments = [piece for each in call.items("arguments") for piece in (each, ", ")]
+        direct = [f"{name}(", *arguments, ", ".join(values) + ")"]
+        if all(guards):
+            direct = [f"({' || '.join(guards)} ? ", *direct, " : ", call, ")"]
+        self.replace(call, *direct)
 
     def _forward(self, function: Declared, name: str) -> None:
         file, body = function.name.file, function.holder.fields("body")[0]
@@ -210,7 +214,8 @@ class Patch(Replacements):
 
 
 def counter(wanted: str, unit: Unit, body: Node, code: str) -> str:
-    """A name for a loop of ours that hides nothing: no parameter, no macro, nothing in `code`."""
-    function = body.parent
-    taken = {*WORD.findall(outermost(function).code.split("{")[0] + code), *unit.macros}
-    return next(name for name in (wanted + "_" * count for count in range(99)) if name not in taken)
+    """One of the letters that hides nothing: no parameter, no macro, nothing in `code`."""
+    head = body.file.code[outermost(body.parent).start : body.start]
+    taken = {*unit.words(f"{head} {code}"), *unit.macros}
+    names = (letter + "_" * count for count in itertools.count() for letter in wanted)
+    return next(name for name in names if name not in taken)

@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from string import Template
 
-from .accesses import LOADS, Access
-from .constants import Constants
-from .facts import Hidden, Load, Unsafe
-from .files import WORD
+from ..facts import Hidden, Load, Unsafe
+from ..reading.accesses import LOADS, Access
+from ..reading.constants import Constants
+from ..reading.files import WORD
+from ..reading.kernels import Kernel, body_of
+from ..reading.names import declared_by
+from ..reading.syntax import Node, bracketed, callee_name, mentions_in
+from ..reading.tables import Table
 from .helpers import Handed, Step, check_captured, hand_down
 from .host import is_repeatable
-from .kernels import Kernel, body_of
 from .patch import Patch, Prologue
 from .replacements import Piece
-from .syntax import Node, bracketed, callee_name, mentions_in
-from .tables import Table
 
 MOST_RENAMED_LINES = 4
 
@@ -24,7 +25,7 @@ def is_shadowed(kernel: Kernel, table: Table) -> bool:
     """One local name that hides the table is shorter than many edits, and reaches macros."""
     if table.parameter or table.is_in_function or table.spelling != table.name:
         return False
-    rows = {node.raw.start_point[0] for node in table.mentions_within(kernel.body)}
+    rows = {node.lines[0] for node in table.mentions_within(kernel.body)}
     return len(rows) > MOST_RENAMED_LINES or bool(table.unit.macros_naming(table.name, kernel.body))
 
 
@@ -230,6 +231,8 @@ class Reader:
             for node in body.walk() if macros else ():
                 if node.type == "lambda_expression":
                     check_captured(node.children[-1])
+            if index and (body.raw.has_error or self._has_namesake(body)):
+                raise Hidden(f"not every read of {table.name} can be found")
             if self._is_passed_whole(body):
                 raise Hidden(f"the struct that holds {table.name} is handed on")
             for access in accesses:
@@ -241,13 +244,17 @@ class Reader:
                 if index and access.kind == "read" and (access.load or self._is_nested(access)):
                     raise Hidden(f"{table.name} is used as more than a table")
 
+    def _has_namesake(self, body: Node) -> bool:
+        found = map(declared_by, mentions_in(self.table.name, body))
+        return any(each and each != self.table.declared for each in found)
+
     def _is_nested(self, access: Access) -> bool:
         return not all(is_repeatable(self.unit, index, calls_too=False) for index in access.indices)
 
     def _rewrite(self, body: Node, name: str, index: str, is_local: bool) -> None:
         for access in self.accesses[body]:
             if access.kind == "size":
-                if name == self.table.name and self.table.rank:
+                if self.table.is_in_function or (name == self.table.name and self.table.rank):
                     self.patch.replace(
                         access.name,
                         self.home.qualified if self.table.is_in_function else self.table.qualified,
@@ -255,6 +262,10 @@ class Reader:
                 continue
             if is_local:
                 check_captured(access.name)
+            if any(
+                d.scope and d != self.table.declared for d in self.unit.lookup(name, access.name)
+            ):
+                raise Hidden(f"several things are called {name}")
             if index:
                 self._reindex(access, name, index)
             elif access.name.text != name:

@@ -159,7 +159,9 @@ class Constants:
         name = re.sub(r"\b(const|struct|class|enum|typename)\b", "", expanded or "").strip()
         if name.endswith("*"):
             return POINTER
-        if builtin := builtin_layout(name):
+        builtin = builtin_layout(name)
+        may_be_own = re.fullmatch(r"u(char|short|int|long)|half2?", name)
+        if builtin and not (may_be_own and self.unit.lookup(name, at)):
             return builtin
         if not re.fullmatch(r"[\w:]+", name):
             return None

@@ -6,9 +6,9 @@ import math
 import re
 from dataclasses import dataclass, field
 
+from ..facts import Hidden, Unsafe, Use
 from .accesses import Access, access_at
 from .constants import Constants, Layout, agreed, builtin_layout
-from .facts import Hidden, Unsafe, Use
 from .files import WORD, Project
 from .kernels import Kernel, function_at, split_name
 from .names import (
@@ -23,7 +23,7 @@ from .names import (
     parameters_of,
     path_at,
 )
-from .syntax import Node, mentions, mentions_in
+from .syntax import Node, mentions, mentions_in, whole_name
 
 SPACES = {"__constant__", "__device__"}
 
@@ -62,9 +62,32 @@ class Table:
             found = [each for each in found if each.parent.code.replace(" ", "") == self.spelling]
             return [n for n in found if self.unit.means(n.parent.children[0], self.parameter)]
         if self.declared:
-            return [each for each in found if self.unit.means(each, self.declared)]
+            found = [each for each in found if self.unit.means(each, self.declared)]
+            if found and not self.declared.scope:
+                self._check_rivals(found)
+            return found
         names = [each for each in found if each.type == "identifier"]
         return [each for each in names if not self.unit.lookup(self.name, each)]
+
+    def _check_rivals(self, found: list[Node]) -> None:
+        """`using`, an alias or a base class may give the name another meaning than it seems."""
+        others = [d for d in self.unit.declarations(self.name) if d not in self.declarations]
+        others = [d for d in others if not d.scope or d.scope.type == "field_declaration_list"]
+        others = [d for d in others if self.declared and d.path != self.declared.path]
+        is_used = re.compile(rf"\busing\s+(namespace\s+(?!std\b)|[\w:]*::{self.name}\b)")
+        for node in found if others else ():
+            meanings = self.unit.lookup(whole_name(node).code, node)
+            function = function_around(node)
+            is_member = function and (function.scope or function.name.parent != function.signature)
+            is_bare = "::" not in whole_name(node).code
+            may_be_member = is_member and any(each.scope for each in others)
+            may_be_used = not all(d.scope for d in others) and any(
+                is_used.search(f.code) for f in self.unit.files
+            )
+            if {each.path for each in meanings} != {self.declarations[0].path} or (
+                is_bare and (may_be_member or may_be_used)
+            ):
+                raise Hidden(f"several things are called {self.name}")
 
     def accesses_within(self, node: Node) -> list[Access]:
         return [access_at(self.unit, each, self.rank) for each in self.mentions_within(node)]
@@ -149,14 +172,16 @@ def _find_local(unit: Unit, use: Use) -> Table:
     if not function:
         raise Hidden("the PTX does not show where it is declared")
     function.name.file.check_fresh()
-    constants, row = Constants(unit, {}), use["place"]["line"] - 1
+
     holders = [node for node in function.holder.walk() if node.type == "declaration"]
-    holders = [h for h in holders if h.raw.start_point[0] <= row <= h.raw.end_point[0]]
+    holders = [h for h in holders if use["place"]["line"] in h.lines]
     found = [declared_in(each) for holder in holders for each in holder.fields("declarator")]
     arrays = [each for each in found if each and each.extents and each.value]
     if len(arrays) != 1:
         raise Hidden("the PTX does not show where it is declared")
-    return _table(constants, "local", arrays[0])
+    table = _table(Constants(unit, {}), "local", arrays[0])
+    _check_size(table, use)
+    return table
 
 
 def _find_in_macro(unit: Unit, use: Use, name: str) -> Table:
@@ -197,7 +222,9 @@ def _declarations(unit: Unit, scopes: tuple[str, ...], name: str) -> list[Declar
     is_closed = found and all(each.scope or unit.is_private(each) for each in found)
     if is_closed:
         return found
+    may_hold = re.compile(rf"\b(__constant__|__device__|extern)\b[^;]*\b{name}\b")
     files = [file for file in unit.project.containing(name) if file not in unit.files]
+    files = [file for file in files if not found or may_hold.search(file.text)]
     others = list(filter(matches, declarations_in(name, files)))
     if found:
         others = [each for each in others if not unit.is_private(each)]

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from .facts import Hidden
+from ..facts import Hidden
 
 SUFFIXES = {".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".c", ".cc", ".cpp", ".cxx", ".inc", ".inl"}
 SUFFIXES |= {".tpp", ".tcc", ".ipp", ".icc", ".def"}
 MOST_FILES = 200_000
+DEEPEST_INCLUDE = 4
 WORD = re.compile(r"\b[A-Za-z_]\w*", re.ASCII)
 NOT_CODE = re.compile(
     r"""//(?:\\\r?\n|[^\n])*|/\*.*?\*/|R"([^\s()\\]{0,16})\(.*?\)\1"|"(?:\\\r\n|\\.|[^"\\\n])*"|"""
@@ -60,6 +61,10 @@ class File:
     def code(self) -> str:
         """The text with comments and strings blanked."""
         return NOT_CODE.sub(_without_prose, self.text)
+
+    @cached_property
+    def uncommented(self) -> str:
+        return NOT_CODE.sub(lambda m: " " * len(m[0]) if m[0][0] == "/" else m[0], self.text)
 
     @cached_property
     def directives(self) -> list[re.Match[str]]:
@@ -126,6 +131,14 @@ class File:
         files = self.project.containing(self.name)
         return [file for file in files if any(self is each for _, each in file.includes)]
 
+    @cached_property
+    def units(self) -> list[File]:
+        """The files that nothing includes, and that are or include this one."""
+        found = [self]
+        for file in found:
+            found += [each for each in file.includers if each not in found]
+        return [file for file in found if not file.includers] or [self]
+
     @property
     def is_header(self) -> bool:
         return self.path.suffix not in (".cu", ".cpp", ".cc", ".cxx") or bool(self.includers)
@@ -165,6 +178,20 @@ class File:
             raise Hidden(f"{self.name} is outside the working folder")
         if re.search(r"(?i)do not edit|(auto(matically)?[- ]?|@)generated", self.text[:600]):
             raise Hidden(f"{self.name} is generated")
+
+
+def comes_first(first: File, at: int, second: File, before: int, depth: int = 0) -> bool:
+    """Whether the compiler has always seen the one place when it comes to the other."""
+    if first is second:
+        return at <= before
+    if any(start < before and first in file.closure for start, file in second.includes):
+        return True
+    places = [(f, start) for f in second.includers for start, each in f.includes if each is second]
+    return (
+        bool(places)
+        and depth < DEEPEST_INCLUDE
+        and all(comes_first(first, at, file, start, depth + 1) for file, start in places)
+    )
 
 
 class Project:

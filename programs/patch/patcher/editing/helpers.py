@@ -2,14 +2,30 @@
 
 from __future__ import annotations
 
+import math
+import re
 from dataclasses import dataclass
 
-from .facts import Hidden, Load, Place, Unsafe
-from .kernels import Kernel, body_of, function_at, node_of
-from .names import Declared, Unit, function_around, parameters_of, precedes
+from ..facts import Hidden, Load, Place, Unsafe
+from ..reading.files import WORD, comes_first
+from ..reading.kernels import Kernel, body_of, function_at, node_of
+from ..reading.names import Declared, Unit, function_around, parameters_of, precedes, shape_of
+from ..reading.syntax import Node, call_of, mentions, mentions_in, outermost
+from ..reading.tables import Table
 from .patch import Helper, Patch
-from .syntax import Node, call_of, mentions, mentions_in, outermost
-from .tables import Table
+
+KEYWORDS = (
+    "const",
+    "signed",
+    "unsigned",
+    "bool",
+    "char",
+    "short",
+    "int",
+    "long",
+    "float",
+    "double",
+)
 
 
 @dataclass(frozen=True)
@@ -111,43 +127,69 @@ def check_captured(node: Node) -> None:
             raise Hidden("a local class reads it")
 
 
-def _prototypes(unit: Unit, table: Table, function: Declared) -> list[Declared]:
-    name = function.name.code
+def _prototypes(unit: Unit, function: Declared) -> list[Declared]:
+    """Its other declarations, if it can take another parameter at all."""
+    name, template = function.name.code, function.holder.parent
+    is_special = template.type == "template_declaration" and not template.items("parameters")
+    is_plain = function.name.parent == function.signature and "..." not in function.declarator.code
     if (
-        function.name.type not in ("identifier", "field_identifier")
-        or function.name.parent != function.signature
+        is_special
+        or not is_plain
+        or unit.qualifiers(function) & {"__host__", "virtual", "constexpr"}
     ):
         raise Hidden(f"{name} cannot take another parameter")
-    if (
-        unit.qualifiers(function) & {"__host__", "virtual", "constexpr"}
-        or "..." in function.declarator.code
-    ):
-        raise Hidden(f"{name} cannot take another parameter")
-    files = unit.files_seeing(function)
-    others = [
-        each
-        for each in Unit(unit.project, files).declarations(name)
-        if each != function and each.signature
-    ]
-    shape = [p.code_of("type") for p in parameters_of(function)]
-    if len(others) > 1 or any(
-        each.holder.type != "declaration"
-        or each.declarator.is_doubtful
-        or [p.code_of("type") for p in parameters_of(each)] != shape
-        or not precedes(each.holder, function.holder)
-        for each in others
-    ):
+    found = Unit(unit.project, unit.files_seeing(function)).declarations(name)
+    others = [each for each in found if each != function and each.signature]
+
+    def is_prototype(other: Declared) -> bool:
+        is_same = (other.path, shape_of(other)) == (function.path, shape_of(function))
+        is_sure = other.name.parent == other.signature and not other.declarator.is_doubtful
+        is_first = other.holder.type == "declaration" and precedes(other.holder, function.holder)
+        return is_same and is_sure and is_first
+
+    may_overload_library = {name, name[:-1]} & {*dir(math), "min", "max", "abs"}
+    if len(others) > 1 or not all(map(is_prototype, others)) or may_overload_library:
         raise Hidden(f"{name} is overloaded, or declared several times")
-    if others and not (table.declared and precedes(table.declared.holder, others[0].holder)):
-        raise Hidden(f"{name} is declared before {table.name}")
-    if (
-        outermost(function.holder).items("parameters") == []
-        and function.holder.parent.type == "template_declaration"
-    ):
-        raise Hidden(f"{name} is a specialization")
     for each in (function, *others):
         each.name.file.check_editable()
     return others
+
+
+def _place_defaults(table: Table, function: Declared, helper: Helper, handed: list[Handed]) -> None:
+    """A prototype above the table cannot name it, so the definition gets the defaults."""
+    unit, name = table.unit, function.name.code
+    anchor = function_around(table.at) if table.is_in_function else None
+    declared_at = outermost(anchor.holder).children[0] if anchor else table.at
+
+    def is_declared_at(node: Node) -> bool:
+        return comes_first(declared_at.file, declared_at.start, node.file, node.start)
+
+    if precedes(function.name, declared_at):
+        raise Hidden(f"{name} is declared before {table.name}")
+    if not helper.prototypes or is_declared_at(helper.prototypes[0].holder):
+        return
+    prototype = helper.prototypes[0]
+    words = {word for each in handed for word in WORD.findall(each.declaration)}
+    words -= {*KEYWORDS, *(each.name for each in handed)}
+    earlier = set(WORD.findall(prototype.name.file.code[: prototype.holder.end]))
+    calls = [
+        call_of(node) for node in unit.uses_of(function) if not precedes(function.holder, node)
+    ]
+    early = [
+        call for call in calls if call and len(call.items("arguments")) == len(shape_of(function))
+    ]
+    is_plain = (
+        outermost(function.holder) == function.holder and "=" not in prototype.declarator.code
+    )
+    is_known = words <= earlier and len(early) == len(calls) and all(map(is_declared_at, early))
+    if (
+        not is_plain
+        or not is_known
+        or unit.macros_naming(name)
+        or not is_declared_at(function.holder)
+    ):
+        raise Hidden(f"{name} is declared before {table.name}")
+    helper.early_calls = early
 
 
 def _is_pointed_to(unit: Unit, function: Declared) -> bool:
@@ -166,53 +208,34 @@ def _is_pointed_to(unit: Unit, function: Declared) -> bool:
     return bool(in_macros) or not all(map(call_of, uses))
 
 
+def _statement_at(place: Node) -> Node:
+    kinds = ("statement", "declaration")
+    return next((n for n in (place, *place.ancestors()) if n.type.endswith(kinds)), place)
+
+
 def _calls(unit: Unit, step: Step) -> list[Node]:
-    callee, body = step.callee, body_of(step.caller)
-    names = mentions_in(callee.name.code, body)
-    if callee.scope:  # another class may have a member of that name
-        statement = next(
-            n
-            for n in (step.place, *step.place.ancestors())
-            if n.parent.type == "compound_statement"
-        )
-        names = [name for name in names if statement.holds(name)]
-        if (
-            len(
-                {
-                    whole.code
-                    for name in names
-                    if (call := call_of(name)) and (whole := call.field("function"))
-                }
-            )
-            > 1
-        ):
-            return []
-    else:
-        names = [name for name in names if unit.means(name, callee)]
-    return list(filter(None, map(call_of, names)))
+    names = mentions_in(step.callee.name.code, body_of(step.caller))
+    if not step.callee.scope:
+        return list(filter(None, (call_of(n) for n in names if unit.means(n, step.callee))))
+    # Another class may have a member of that name.
+    calls = [call for call in map(call_of, names) if call and _statement_at(step.place).holds(call)]
+    return calls if len({call.code_of("function") for call in calls}) == 1 else []
 
 
 def _calls_through_constant(unit: Unit, step: Step) -> list[Node]:
-    """Those through the one constexpr pointer that the statement calls."""
-    statement = next(
-        n
-        for n in (step.place, *step.place.ancestors())
-        if n.type.endswith(("statement", "declaration"))
-    )
+    """Those through a constexpr pointer, if the statement that inlines the callee calls no other."""
+    statement = _statement_at(step.place)
     calls = [node for node in statement.walk() if node.type == "call_expression"]
-    pointers = {}
-    for call in calls:
-        found = (
-            unit.lookup(call.code_of("function"), call)
-            if call.code_of("function").isidentifier()
-            else []
-        )
-        if len(found) == 1 and found[0].scope and not found[0].signature:
-            pointers[found[0]] = None
-    if len(pointers) != 1:
+    names = {call.code_of("function") for call in calls}
+    if len(names) != 1 or not min(names).isidentifier():
         return []
-    (pointer,) = pointers
-    if "constexpr" not in unit.qualifiers(pointer) or not pointer.scope:
+    found = unit.lookup(min(names), calls[0])
+    macros = [m for word in unit.words(statement.code) for m in unit.macros.get(word, [])]
+    if len(found) != 1 or any(re.search(r"\w\s*\(", macro.body) for macro in macros):
+        return []
+    pointer = found[0]
+    is_pointer = pointer.value and pointer.value.type != "lambda_expression"
+    if not pointer.scope or not is_pointer or "constexpr" not in unit.qualifiers(pointer):
         return []
     return list(filter(None, map(call_of, unit.uses_of(pointer))))
 
@@ -235,11 +258,11 @@ def hand_down(
     """Gives the callee the parameters, and the caller's calls the arguments."""
     unit, callee, name = kernel.unit, step.callee, step.callee.name.code
     _check_free(table, callee, handed, body_of(callee).children[-1])
-    if table.declared and not table.is_in_function and precedes(callee.name, table.declared.name):
-        raise Hidden(f"{name} is declared before {table.name}")
     if callee not in patch.helpers:
-        patch.helpers[callee] = Helper(_prototypes(unit, table, callee))
+        patch.helpers[callee] = Helper(_prototypes(unit, callee))
     helper = patch.helpers[callee]
+    _place_defaults(table, callee, helper, handed)
+    patch.claim((callee, table.name, "parameters"), len(handed))
     for each in handed:
         patch.claim((callee, each.name), (each.declaration, each.default))
         helper.parameters[each.name] = (each.declaration, each.default)

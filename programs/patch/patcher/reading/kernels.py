@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
+from ..facts import Hidden, Place, Unsafe, Use
 from .constants import Constants, builtin_layout
-from .facts import Hidden, Place, Unsafe, Use
 from .files import File, Project
 from .names import Declared, Unit, declarations_in, declared_in, function_around, precedes
-from .syntax import Node, node_at, plain_code, split_list
+from .syntax import Node, node_at, outermost, plain_code, split_list
 
 
 def split_name(demangled: str) -> tuple[tuple[str, ...], str, list[str]]:
@@ -55,6 +55,8 @@ class Kernel:
         named = [(_template_parameter(each), value) for each, value in self.arguments]
         self.constants = Constants(unit, {each: value for each, value in named if each})
         self.needs_include = False
+        if spelt and not is_template:
+            raise Unsafe("no condition tells its instantiations apart")
 
     def _find(self, place: Place) -> Declared:
         if not place["file"]:
@@ -68,10 +70,7 @@ class Kernel:
             for each in declarations_in(self.name, [file])
             if each.holder.type == "function_definition"
             and "__global__" in self.unit.qualifiers(each)
-            and each.holder.parent.raw.start_point[0] < place["line"]
-            and each.holder.raw.start_point[0] - 2
-            < place["line"] - 1
-            <= each.holder.raw.end_point[0]
+            and place["line"] in outermost(each.holder).lines
         ]
         if len(found) != 1:
             raise Hidden(f"{self.name} is not plainly defined at {file.name}:{place['line']}")

@@ -8,9 +8,9 @@ import re
 from dataclasses import dataclass
 from typing import Union
 
-from .facts import Hidden, Unsafe
-from .files import File
-from .syntax import Node
+from ..facts import Hidden, Unsafe
+from ..reading.files import File
+from ..reading.syntax import Node
 
 # A node stands for its own text, with the replacements that lie within it.
 Piece = Union[str, Node]
@@ -48,6 +48,7 @@ def lay_out(code: str, file: File, at: int, indent: str) -> str:
 class Replacements:
     def __init__(self) -> None:
         self._by_file: dict[File, list[Replacement]] = {}
+        self._braced: dict[Node, dict[str, bool]] = {}
 
     def add(self, file: File, start: int, end: int, *pieces: Piece) -> None:
         new = Replacement(file, start, end, pieces)
@@ -63,11 +64,8 @@ class Replacements:
     def replace(self, node: Node, *pieces: Piece) -> None:
         self.add(node.file, node.start, node.end, *pieces)
 
-    def insert(self, file: File, at: int, text: str, again: bool = False) -> None:
-        """The same text goes in once at one place, unless `again`."""
-        if again and file in self._by_file:
-            return self._by_file[file].append(Replacement(file, at, at, (text,)))
-        return self.add(file, at, at, text)
+    def insert(self, file: File, at: int, text: str) -> None:
+        self.add(file, at, at, text)
 
     def insert_before(self, file: File, at: int, code: str) -> None:
         """On a line of its own, if what is there starts one."""
@@ -87,24 +85,52 @@ class Replacements:
     def beside_statement(self, statement: Node, code: str, after: bool) -> None:
         """So that the code runs whenever the statement does."""
         file, around = statement.file, statement.parent
+        file.check_editable()
         if around.raw.has_error and any(c.type == "ERROR" for c in around.children):
             raise Hidden(f"the code around it in {file.name} does not parse")
-        earlier = [child.end for child in around.children if child.end <= statement.start]
-        follows_directive = file.has_branch(max(earlier, default=around.start), statement.start)
+        # A directive, or a macro with no semicolon, may stand for the head of an `if` or a loop.
+        earlier = [child for child in around.children if child.end <= statement.start][-1:]
+        gap = file.code[earlier[0].end if earlier else around.start + 1 : statement.start]
+        may_be_body = (bool(gap.strip()) and around.type != "case_statement") or "#" in gap
+        may_be_body |= any(child.raw.has_error for child in earlier)
         in_list = around.type in ("compound_statement", "case_statement")
         if statement.type == "declaration" and not in_list:
             raise Hidden(f"no statement can be added there in {file.name}")
-        if in_list and (statement.type == "declaration" or not follows_directive):
+        if in_list and (statement.type == "declaration" or not may_be_body):
             if after:
                 return self.insert_after(statement, code)
             return self.insert_before(file, statement.start, code)
-        self.insert(file, statement.start, "{ ")
-        self.add(file, statement.end - 1, statement.end, "; }")
-        if after:
-            return self.insert(file, statement.end - 1, "; " + code.rstrip(";"))
-        return self.insert(file, statement.start, code + " ")
+        return self._braced.setdefault(statement, {}).update({code: after})
+
+    def _brace(self, statement: Node, added: dict[str, bool]) -> None:
+        """`added` says of each line whether it goes after the statement."""
+        file, start = statement.file, statement.start
+        before = [code for code, after in added.items() if not after]
+        behind = [code for code, after in added.items() if after]
+        head_end = len(file.text[:start].rstrip())
+        has_own_lines = (
+            file.line_start(start) > head_end and file.line_end(statement.end) == statement.end
+        )
+        follows_head = statement.parent.type.endswith(
+            ("_clause", "if_statement", "for_statement", "_loop", "while_statement")
+        )
+        if not (
+            has_own_lines
+            and follows_head
+            and file.code[head_end - 1] in ")e"
+            and "#" not in file.code[file.line_start(head_end) : start]
+        ):
+            self.insert(file, start, " ".join(["{", *before, ""]))
+            return self.insert(file, statement.end, " ".join(["", *behind, "}"]))
+        line, indent = file.newline_at(start), file.indent_at(start)
+        self.insert(file, head_end, " {")
+        self.insert(file, start, "".join(code + line + indent for code in before))
+        closing = "".join(line + indent + code for code in behind)
+        return self.insert(file, statement.end, closing + line + file.indent_at(head_end) + "}")
 
     def diff(self) -> str:
+        for statement, added in self._braced.items():
+            self._brace(statement, added)
         files = sorted(self._by_file, key=lambda file: file.path)
         return "".join(_diff(f, _apply(f, self._by_file[f], 0, len(f.text))) for f in files)
 

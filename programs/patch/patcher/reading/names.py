@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from .files import WORD, File, Macro, Project
+from .files import WORD, File, Macro, Project, comes_first
 from .syntax import (
     NAMES,
     Node,
@@ -155,10 +155,7 @@ def parameters_of(function: Declared) -> list[Node]:
 
 
 def precedes(first: Node, second: Node) -> bool:
-    """Whether the compiler has always seen the one when it comes to the other."""
-    if first.file is second.file:
-        return first.end <= second.start
-    return any(at < second.start and first.file in f.closure for at, f in second.file.includes)
+    return comes_first(first.file, first.end, second.file, second.start)
 
 
 class Unit:
@@ -234,23 +231,18 @@ class Unit:
     def files_seeing(self, declared: Declared) -> list[File]:
         """The files, of any unit, in which this name may mean this declaration."""
         name, home = declared.name.code, declared.name.file
-
-        def has_its_own(file: File) -> bool:
-            found = [d for d in declarations_in(name, file.closure) if d.scope is None]
-            return any(is_definition(d) for d in found)
-
-        def sees(file: File) -> bool:
-            if home in file.closure:
-                return True
-            if self.is_private(declared) and not (home.is_header or file.is_header):
-                return False
-            return not has_its_own(file) and not (
-                file.includers
-                and all(home not in f.closure and has_its_own(f) for f in file.includers)
+        units = list(home.units)
+        if not self.is_private(declared):
+            reach = re.compile(
+                rf"\b{name}\b" if declared.signature else rf"\bextern\b[^;]*\b{name}\b"
             )
-
-        others = [f for f in self.project.containing(name) if f not in self.files]
-        return [*self.files, *(f for f in others if name in WORD.findall(f.code) and sees(f))]
+            files = [f for f in self.project.containing(name) if f not in self.files]
+            files = [
+                f for f in (*self.files, *files) if reach.search(f.text) and reach.search(f.code)
+            ]
+            others = dict.fromkeys(unit for file in files for unit in file.units)
+            units += [unit for unit in others if not _has_its_own(unit, declared)]
+        return list(dict.fromkeys([*self.files, *(f for unit in units for f in unit.closure)]))
 
     def uses_of(self, declared: Declared) -> list[Node]:
         """Wherever its name may mean it, but for declarations."""
@@ -275,6 +267,18 @@ def is_definition(declared: Declared) -> bool:
     if declared.signature:
         return declared.holder.type == "function_definition"
     return declared.value is not None or "extern" not in WORD.findall(declared.head)
+
+
+def shape_of(function: Declared) -> list[str]:
+    return [parameter.code_of("type") for parameter in parameters_of(function)]
+
+
+def _has_its_own(unit: File, declared: Declared) -> bool:
+    """Whether the name means something else throughout, as in another program."""
+    found = declarations_in(declared.name.code, unit.closure)
+    found = [each for each in found if each.scope is None and each.path == declared.path]
+    defined = [shape_of(each) for each in found if is_definition(each)]
+    return bool(defined) and all(shape_of(each) in defined for each in found)
 
 
 def may_name(macro: Macro, name: str) -> bool:

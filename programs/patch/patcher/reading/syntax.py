@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -96,7 +97,16 @@ class Node:
     @property
     def code(self) -> str:
         """On one line, and without comments."""
-        return " ".join(self.file.code[self.start : self.end].split())
+        code = self.file.code[self.start : self.end]
+        if "'" in code or '"' in code:
+            return re.sub(r"\s*\n\s*", " ", self.file.uncommented[self.start : self.end]).strip()
+        return " ".join(code.split())
+
+    @property
+    def lines(self) -> range:
+        """From 1. The parser's own count misses those of long comments."""
+        starts = self.file.line_starts
+        return range(bisect(starts, self.start), bisect(starts, self.end - 1) + 1)
 
     @property
     def parent(self) -> Node:

@@ -1,0 +1,1 @@
+"""The edits that make a change, each checked where it is made."""
