@@ -223,7 +223,7 @@ def _calls(unit: Unit, step: Step) -> list[Node]:
 
 
 def _calls_through_constant(unit: Unit, step: Step) -> list[Node]:
-    """Those through a constexpr pointer, if the statement that inlines the callee calls no other."""
+    """Those through a constexpr pointer, if the statement that has the callee calls no other."""
     statement = _statement_at(step.place)
     calls = [node for node in statement.walk() if node.type == "call_expression"]
     names = {call.code_of("function") for call in calls}

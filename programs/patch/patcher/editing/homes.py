@@ -9,7 +9,7 @@ from ..facts import Hidden, Unsafe, Use
 from ..reading.accesses import LOADS, access_at
 from ..reading.constants import Constants, builtin_layout
 from ..reading.files import WORD
-from ..reading.names import Declared, function_around, is_definition
+from ..reading.names import Declared, Unit, function_around, is_definition
 from ..reading.syntax import Node, call_taking, callee_name, head_of, outermost
 from ..reading.tables import SPACES, Table
 from .host import FILLS, repeat_fills
@@ -60,6 +60,14 @@ def _check_device_only(table: Table, declared: Declared) -> Declared:
     if not function or table.unit.qualifiers(function) & {"__host__", "constexpr"}:
         raise Hidden(f"the function that declares {table.name} may also run on the host")
     return function
+
+
+def check_address_unknown(unit: Unit, name: str) -> None:
+    """By the text alone, so that it also holds where the declaration is hidden."""
+    taken = re.compile(rf"cudaGetSymbolAddress\s*\([^;]*\b{re.escape(name)}\b")
+    for file in unit.files:
+        if taken.search(file.code):
+            raise Unsafe(f"{file.name} takes the address of {name}, so a kernel may write to it")
 
 
 def check_for_constant_memory(table: Table, use: Use) -> None:

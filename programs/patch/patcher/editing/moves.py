@@ -10,7 +10,7 @@ from string import Template
 from ..facts import Change, Hidden, Unsafe
 from ..reading.constants import Constants
 from ..reading.files import comes_first
-from ..reading.kernels import Kernel, body_of, node_of
+from ..reading.kernels import Kernel, body_of, node_of, split_name
 from ..reading.names import Unit, precedes
 from ..reading.syntax import outermost
 from ..reading.tables import Table, counted_entries, find_table
@@ -37,6 +37,13 @@ class Move:
         for load in self.loads:
             node = node_of(unit.project, load["frames"][-1]) if load["frames"] else None
             load["assembly"] |= bool(node and re.match(r"(__)?asm\b", node.code))
+        becomes_constant = self.use["space"] == "global" and self.edit["home"] == HOMES["constant"]
+        if becomes_constant or (
+            self.use["symbol"]
+            and self.change["keeps_both"]
+            and self.edit["home"] not in ("", HOMES[self.use["space"]])
+        ):
+            homes.check_address_unknown(unit, split_name(self.use["symbol"])[1])
         self.table = find_table(unit, self.use)
         self.home = self.table  # where the bytes are, once the declarations are changed
         self.align = self.use["align"]
@@ -152,6 +159,7 @@ class Move:
             homes.check_for_constant_memory(table, use)
         if table.is_in_function and is_named_first:
             self.home, self.align = homes.hoist(patch, table, new), 16
+            table.is_const = True
         elif table.space == "local":
             homes.make_static(patch, table, new)
         elif new != old and self.change["keeps_both"]:
@@ -419,7 +427,4 @@ class Move:
         return any(body_of(step.callee).file.is_header for step in reader.steps)
 
     def _operand(self, code: str) -> str:
-        """A macro may stand for a sum."""
-        expanded = Constants(self.unit, {}).expand(code) or "?"
-        is_tight = re.fullmatch(r"\w+|\([^()]*\)|sizeof\(\S+\) / sizeof\(\S+\)", expanded)
-        return code if is_tight else f"({code})"
+        return reads.operand(self.unit, code)

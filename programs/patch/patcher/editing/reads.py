@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from string import Template
 
 from ..facts import Hidden, Load, Unsafe
@@ -10,7 +11,7 @@ from ..reading.accesses import LOADS, Access
 from ..reading.constants import Constants
 from ..reading.files import WORD
 from ..reading.kernels import Kernel, body_of
-from ..reading.names import declared_by
+from ..reading.names import Unit, declared_by
 from ..reading.syntax import Node, bracketed, callee_name, mentions_in
 from ..reading.tables import Table
 from .helpers import Handed, Step, check_captured, hand_down
@@ -38,6 +39,13 @@ def _pieces(template: str, **values: list[Piece]) -> list[Piece]:
 
 def _operand(node: Node) -> list[Piece]:
     return [node] if bracketed(node) and not node.code.isupper() else ["(", node, ")"]
+
+
+def operand(unit: Unit, code: str) -> str:
+    """In brackets, unless it needs none. A macro may stand for a sum."""
+    expanded = Constants(unit, {}).expand(code) or "?"
+    is_tight = re.fullmatch(r"\w+|\([^()]*\)", expanded)
+    return code if is_tight else f"({code})"
 
 
 class Reader:
@@ -281,7 +289,7 @@ class Reader:
             flat = [
                 "(",
                 *flat,
-                f" * {width if width.isdigit() else f'({width})'} + ",
+                f" * {operand(self.unit, width)} + ",
                 *_operand(index),
                 ")",
             ]
@@ -313,9 +321,7 @@ class Reader:
                 )
                 if access.load and not is_entry:
                     raise Hidden(f"{table.name} is not only read by subscripts")
-                read = self._read(access, name) if is_entry else [access.indices[-1].parent.parent]
-                if not is_entry and is_twin:
-                    raise Hidden(f"{table.name} is not only read by subscripts")
+                read = self._read(access if is_entry else replace(access, whole=target), name)
                 new = _pieces(template, read=read, index=[access.indices[0]])
                 self.patch.replace(
                     target, *([f"({guard} ? ", *new, " : ", target, ")"] if guard else new)

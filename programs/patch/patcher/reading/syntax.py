@@ -20,6 +20,7 @@ ATTRIBUTE = re.compile(
 )
 QUALIFIERS = {"static", "inline", "extern", "__inline__", "__forceinline__", "__noinline__"}
 QUALIFIERS |= {"__host__", "__device__", "__global__", "__constant__", "__restrict__", "__restrict"}
+TYPE_WORDS = re.compile(r"(\b(const|unsigned|signed|bool|char|short|int|long|float|double)\b *)+")
 NAMES = ("identifier", "type_identifier", "field_identifier", "namespace_identifier")
 
 
@@ -50,6 +51,18 @@ def split_list(text: str, separator: str = ",") -> list[str]:
     return [*parts, text[start:].strip()]
 
 
+def _with_semicolons(code: str, file: File) -> str:
+    """After each macro that brings its own, or all that follows might not parse."""
+    macros = [macro for each in file.closure for macro in each.macros if macro.parameters]
+    whole = {macro.name for macro in macros if macro.body.endswith((";", "}"))}
+    for call in re.finditer(r"(?m)^[ \t]*(\w+)\(", code):
+        end = _closing(code, call.end() - 1) if call[1] in whole else 0
+        if end > call.end() and re.compile(r"\s+[^\s;,)]|\s+\Z").match(code, end):
+            arguments = TYPE_WORDS.sub(lambda words: "_" * len(words[0]), code[call.end() : end])
+            code = f"{code[: call.end()]}{arguments};{code[end + 1 :]}"
+    return code
+
+
 @cache
 def plain_code(file: File) -> str:
     """What the parser gets: no directives, attributes or macros that stand for qualifiers."""
@@ -64,7 +77,7 @@ def plain_code(file: File) -> str:
             w in QUALIFIERS or qualifies.get(w) for w in words
         )
         qualifies[macro.name] = is_one and qualifies.get(macro.name, True)
-    text = without_attributes("".join(code))
+    text = _with_semicolons(without_attributes("".join(code)), file)
     return WORD.sub(lambda word: blank(word[0]) if qualifies.get(word[0]) else word[0], text)
 
 

@@ -112,8 +112,8 @@ def unit_of(project: Project, use: Use) -> Unit:
     """The toolkit's headers hold no tables, and are long."""
     files = filter(None, map(project.open, use["files"]))
     toolkit = re.compile(r"/(targets/[^/]+|cuda[^/]*|nvidia/[^/]+|usr)/include/")
-    files = (f for f in files if project.root in f.path.parents or not toolkit.search(str(f.path)))
-    return Unit(project, list(files))
+    own = [f for f in files if project.root in f.path.parents or not toolkit.search(str(f.path))]
+    return Unit(project, own)
 
 
 def _table(constants: Constants, space: str, declared: Declared, kind: str = "") -> Table:
@@ -265,7 +265,10 @@ def _find_symbol(unit: Unit, use: Use) -> Table:
     found = [
         d for d in found if ("__constant__" in unit.qualifiers(d)) == (wanted == "__constant__")
     ]
-    definitions = [each for each in found if is_definition(each)] or found
+    definitions = [each for each in found if is_definition(each)]
+    is_missing = not all(map(unit.project.open, use["files"]))
+    if found and (not definitions or (is_missing and definitions[0].name.file not in unit.files)):
+        raise Hidden(f"the definition of {name} was not found")
     if not found:
         table = _find_in_macro(unit, use, name)
     else:

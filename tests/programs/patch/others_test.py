@@ -1,0 +1,151 @@
+"""A patch for one kernel leaves every other kernel right, or is not made."""
+
+import re
+import unittest
+
+from project import Project, change
+
+FIRST = "argument 1"
+MEMORY = re.compile(r"\b(?:ld|st|bar)\.\S+|\.shared.*|\.local.*")
+
+
+class SharedCode(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.project = Project(cls.addClassCleanup, "shared_code.cu")
+
+    def build(self, changes, *options):
+        source, built = self.project.build(changes, *options)
+        changed = {each["kernel"] for each in changes}
+        self.assertEqual(built.keys(), self.project.kernels.keys())
+        for name in built.keys() - changed:
+            before, after = self.project.kernels[name], built[name]
+            self.assertEqual(MEMORY.findall(after), MEMORY.findall(before), name)
+            if "<" in name:  # others may work out an address in other steps, after inlining
+                self.assertEqual(after, before, name)
+        return source, built
+
+    def test_a_copy_reaches_only_the_kernel_that_fills_it(self):
+        changes = [
+            change("encrypt", "sbox", "shared"),
+            change("encrypt", "inverse", "shared"),
+            change("unpack", "nibbles", "shared_replicated"),
+            change("by_macro", "spans", "shared"),
+            change("in_lambda", "spans", "shared"),
+            change("either", "lows", "shared"),
+            change("through_ldg", FIRST, "shared"),
+            change("blend<float, 64>", FIRST, "shared"),
+            change("decode<(Format)4, false>", "codes", "shared"),
+            change("in_header<3>", FIRST, "shared"),
+        ]
+        source, built = self.build(changes, "-std=c++11")
+        for name in {each["kernel"] for each in changes}:
+            self.assertEqual(built[name].count("bar.sync"), 1, name)
+            self.assertNotIn("ld.global", built[name].split("bar.sync")[1], name)
+        self.assertIn("mix(x, turn, sbox_shared, inverse_shared)", source)
+        self.assertIn("= std::is_same<T, float>::value && Count == 64;", source)
+        self.assertIn("= format == Format::coded && !twice;", source)
+
+    def test_changes_compose(self):
+        changes = [
+            change("encrypt", "sbox", "shared"),
+            change("decrypt", "inverse", "shared"),
+            change("blend<float, 64>", FIRST, "shared"),
+            change("blend<double, 64>", FIRST, "shared", bytes=512),
+            change("scattered", "weights", "global", keeps_both=True),
+        ]
+        source, built = self.build(changes)
+        self.assertIn("mix(threadIdx.x, 1, ::sbox, inverse_shared)", source)
+        self.assertEqual(source.count("__shared__ __align__(16) T "), 1)
+        self.assertRegex(built["blend<double, 64>"], r"\.shared .*\[512\]")
+        self.assertIn("weights_global", built["scattered"])
+        self.assertIn("\n__device__ float weights_global[64] = {1, 2, 3};\n", source)
+        self.assertIn("\n  CHECK(cudaMemcpyToSymbol(weights_global, host, sizeof(", source)
+        self.assertIn(" cudaMemcpyToSymbolAsync(weights_global, host + 64, 4, 8); }\n", source)
+
+    def test_two_kernels_share_a_new_declaration_but_cannot_disagree(self):
+        first = change("scattered", "weights", "global")
+        alone, both, against = self.project.drafts(
+            [
+                [first],
+                [first, change("in_step", "weights", "global")],
+                [first, change("in_step", "weights", "constant_indexed")],
+            ]
+        )
+        self.assertEqual(both[0], alone[0])
+        self.assertEqual(against[0], alone[0])
+        self.assertEqual([each["kind"] for each in against[1]], ["patched", "withheld"])
+
+
+class Traps(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.project = Project(cls.addClassCleanup, "traps.cu")
+
+    def expect(self, kind, cases):
+        drafts = self.project.drafts([[each] for each, _ in cases])
+        for (each, cause), (diff, (placed,)) in zip(cases, drafts):
+            with self.subTest(each):
+                self.assertEqual((placed["kind"], diff), (kind, b""))
+                self.assertIn(cause, placed["cause"])
+                self.assertEqual(bool(placed["words"]), kind == "described")
+        return [placed["words"] for _, (placed,) in drafts]
+
+    def test_what_could_be_wrong_is_withheld(self):
+        self.expect(
+            "withheld",
+            [
+                (change("first_sharer", "by_macro_twice", "shared"), "other kernels"),
+                (change("reads_two_instances", "limits<int>", "global"), "instantiations"),
+                (change("reads_loaded", "loaded", "constant"), "__ldg"),
+                (change("loads_in_helper", "loaded", "shared"), "__ldg"),
+                (change("loads_in_helper", FIRST, "shared"), "__ldg"),
+                (change("reads_exposed", "exposed", "constant"), "may write"),
+                (change("reads_exposed", "exposed", "constant", keeps_both=True), "address"),
+                (change("may_be_null", FIRST, "shared"), "null"),
+                (change("calls_far", "far_table", "shared"), "not inlined"),
+                (change("in_macro", FIRST, "constant"), "macro RUN "),
+                (change("pasted_16", FIRST, "constant"), "macro RUN_SIZED"),
+                (change("by_address", FIRST, "constant"), "may be started"),
+                (change("with_effect", FIRST, "constant"), "twice"),
+                (change("in_other_unit", FIRST, "constant"), "other_unit.cu:4"),
+                (change("of_any<float>", FIRST, "constant"), "instantiations"),
+            ],
+        )
+
+    def test_what_a_person_can_do_is_described(self):
+        words = self.expect(
+            "described",
+            [
+                (change("first_sharer", "by_macro_twice", "global"), "macro"),
+                (change("reads_macro_table", "by_macro", "shared"), "macro"),
+                (change("reads_filled", "filled", "global", keeps_both=True), "macro fills"),
+                (change("reads_drawn", "drawn", "global", keeps_both=True), "repeated"),
+                (change("reads_namesakes", "left::ranks", "shared"), "several things"),
+            ],
+        )
+        self.assertEqual(words[0].splitlines()[1:], ["__device__"])
+
+    def test_prototypes_and_branches(self):
+        source, built = self.project.build(
+            [
+                change("calls_late", "late_table", "shared"),
+                change("in_branches", FIRST, "constant", entries="kWide * 2"),
+            ]
+        )
+        self.assertIn("ld.shared", built["calls_late"])
+        self.assertEqual(built["calls_late_too"], self.project.kernels["calls_late_too"])
+        self.assertIn("w_constant[kWide * 2];", source)
+        self.assertEqual(source.count("    { cudaMemcpyToSymbolAsync(w_constant, w, "), 2)
+
+    def test_constants_are_evaluated_only_where_they_are_certain(self):
+        values = {"kWide": 32, "2 * HALF": 24, "kSecond << 010": 1024, "sizeof(uint16_t)": 2}
+        values |= dict.fromkeys(["TAPS", "w", "1 / 0", "1 - 2", "1.5", "exit(1)", ""])
+        asked = [{"kernel": "skips", "table": FIRST, "expression": each} for each in values]
+        self.assertEqual(self.project.ask({"expressions": asked})["values"], list(values.values()))
+        tables = self.project.ask({})["tables"]
+        self.assertEqual({t["entries"] for t in tables if t["name"] == "w"}, {0})
+
+
+if __name__ == "__main__":
+    unittest.main()
