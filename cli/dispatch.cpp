@@ -10,6 +10,7 @@
 #include <readpath/cli/command.hpp>
 #include <readpath/model/errors.hpp>
 
+#include "system/failure.hpp"
 #include "terminal/streams.hpp"
 
 namespace readpath::cli {
@@ -103,7 +104,8 @@ int dispatch(int argc, const char* const* argv, const std::vector<Command>& comm
   } catch (const InputError& error) {
     return fail(program, error.what(), kExitBadInput);
   } catch (const std::exception& error) {
-    return fail(program, error.what(), std::ferror(stdout) != 0 ? kExitBadInput : kExitUnavailable);
+    return fail(program, describe(error),
+                std::ferror(stdout) != 0 ? kExitBadInput : kExitUnavailable);
   }
 }
 

@@ -1,9 +1,10 @@
 readpath_optimize_lightly(CXX)
 add_subdirectory(capture)
 add_subdirectory(ptx)
+add_subdirectory(output/tried)
 
 # A user's benchmark does not link this.
-set(left_out ^capture/format/ ^capture/inject/ ^ptx/)
+set(left_out ^capture/format/ ^capture/inject/ ^ptx/ ^output/tried/)
 if(READPATH_HAS_CUPTI)
   readpath_library(readpath_programs EXCLUDE ${left_out} /no_)
   target_link_libraries(readpath_programs PRIVATE ${CMAKE_DL_LIBS})

@@ -78,13 +78,13 @@ Part cohort_part(const Cohort& cohort, bool drawn) {
   return part;
 }
 
-Part program_part(const NamedRun& named, const TriedProgram& program) {
+Part program_part(const NamedRun& named) {
   const RunContext& context = named.run.context;
   Part part{context.gpu.name + ", " + named.name,
             "Where should this program's tables live on " + context.gpu.name + "?",
             {named.origin + ".", context.command},
-            program.notes,
-            tried_sections(program)};
+            named.tried_notes,
+            named.tried_sections};
   for (const std::string& warning : warnings_of({&named})) part.warnings.push_back(warning);
   part.sections.push_back(problems_section(Subject(named.run), {&named}));
   part.sections.push_back(machine_section({&named}));
@@ -111,7 +111,7 @@ void append(Part part, std::vector<Part>& parts) {
 std::vector<Part> report_parts(const std::vector<NamedRun>& runs) {
   Runs measured;
   for (const NamedRun& named : runs) {
-    if (!named.run.context.tried) measured.push_back(&named);
+    if (named.tried_sections.empty()) measured.push_back(&named);
   }
   const std::vector<Cohort> cohorts = form_cohorts(measured);
   std::vector<Part> parts;
@@ -119,7 +119,7 @@ std::vector<Part> report_parts(const std::vector<NamedRun>& runs) {
     append(cohort_part(cohort, parts.size() < kDrawnCohorts), parts);
   // A verdict of `try` rests on its own run, so these are never merged.
   for (const NamedRun& named : runs) {
-    if (const auto& program = named.run.context.tried) append(program_part(named, *program), parts);
+    if (!named.tried_sections.empty()) append(program_part(named), parts);
   }
   if (cohorts.size() > 1) {
     std::vector<Section>& first = parts.front().sections;

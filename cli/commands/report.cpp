@@ -14,6 +14,7 @@
 #include "files/saved_run.hpp"
 #include "files/shareable.hpp"
 #include "options/selectors.hpp"
+#include "programs/output/tried/tried.hpp"
 #include "system/interrupt.hpp"
 
 namespace readpath::cli {
@@ -43,6 +44,11 @@ std::vector<NamedRun> load_runs(const ReportOptions& options) {
     if (!error && !seen.insert(canonical).second) continue;
     saved.run.benchmarks = std::vector<BenchmarkRow>();  // most of a file, and never drawn
     runs.push_back({"", saved.origin(), std::move(saved.run)});
+    if (NamedRun& named = runs.back(); !named.run.context.tried.text.empty()) {
+      const programs::Record record = programs::record_in(named.run, saved.file);
+      named.tried_sections = tried_sections(record);
+      named.tried_notes = tried_notes(record);
+    }
     paths.push_back(saved.file);
     names.insert(saved.file.filename());
   }

@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "files/saved_run.hpp"
 #include "options/selectors.hpp"
+#include "programs/output/tried/tried.hpp"
 
 namespace readpath::cli {
 namespace {
@@ -21,9 +22,13 @@ struct ShowOptions {
 
 int show(const ShowOptions& options) {
   SavedRun saved = open_run(options.file);
+  const std::size_t cases = saved.run.cases.size();
   keep_selected(options.selection, {&saved.run});
+  const bool wants_cases = options.all || saved.run.cases.size() < cases;
   if (options.json) {
     std::cout << summary_json(saved.run, saved.file.string(), saved.recorded);
+  } else if (!saved.run.context.tried.text.empty() && !wants_cases) {
+    std::cout << tried_text(programs::record_in(saved.run, saved.file));
   } else {
     std::cout << terminal_prose(saved.origin())
               << summary_text(saved.run, options.all ? Detail::all : Detail::compact);

@@ -16,9 +16,10 @@ using Words = std::vector<std::string>;
 
 // Of `try`. The value of an option that is not here is taken for the program, which hides
 // too much, never too little.
-constexpr std::array kOptionsWithValue = {
-    "--assume",      "--counters", "--device", "--kernel", "--keep",   "--launch",  "--max-bytes",
-    "--max-kernels", "--out",      "--patch",  "--path",   "--replay", "--seconds", "--table"};
+constexpr std::array kOptionsWithValue = {"--assume",      "--budget",  "--counters", "--device",
+                                          "--kernel",      "--keep",    "--launch",   "--max-bytes",
+                                          "--max-kernels", "--out",     "--patch",    "--path",
+                                          "--replay",      "--seconds", "--table"};
 
 // Their values may start with a slash, and are no paths.
 constexpr std::array kOptionsWithPattern = {"--benchmark_filter", "--filter", "--kernel"};

@@ -102,35 +102,12 @@ void fields(Is<SuiteInfo> auto& record, auto visit) {
        FIELD(unit_by_pattern), FIELD(controls), FIELD(rivals), FIELD(shown_details));
 }
 
-void fields(Is<TriedLine> auto& record, auto visit) {
-  each(visit, FIELD(file), FIELD(line), FIELD(reads), FIELD(distinct_addresses), FIELD(passes));
-}
-
-void fields(Is<TriedTable> auto& record, auto visit) {
-  each(visit, FIELD(name), FIELD(home), FIELD(bytes), FIELD(reason), FIELD(lines));
-}
-
-void fields(Is<TriedVariant> auto& record, auto visit) {
-  each(visit, FIELD(moves), FIELD_WITH(status, Rule::required), FIELD(reason), FIELD(verified),
-       FIELD(advised), FIELD(flags), FIELD(time_ns));
-}
-
-void fields(Is<TriedKernel> auto& record, auto visit) {
-  each(visit, FIELD(name), FIELD(verdict), FIELD(time_share), FIELD(launch), FIELD(launches),
-       FIELD(tables), FIELD(variants), FIELD(edit), FIELD(depends_on), FIELD(warnings));
-}
-
-void fields(Is<TriedProgram> auto& record, auto visit) {
-  each(visit, FIELD(kernels), FIELD(notes));
-}
-
 /// All but the host, whose fields lie one level up, where Google Benchmark has them.
 void fields(Is<RunContext> auto& record, auto visit) {
   each(visit, FIELD_WITH(version, Rule::version), FIELD(commit), FIELD(command),
        FIELD_WITH(driver, Rule::version), FIELD_WITH(toolkit, Rule::version), FIELD(complete),
        FIELD_WITH(gpu, Rule::required), FIELD(labels), FIELD(counters_note), FIELD(probes),
-       FIELD(suites), FIELD_WITH(tried, Rule::sparse), FIELD_WITH(concluded, Rule::sparse),
-       FIELD_WITH(witness, Rule::sparse));
+       FIELD(suites), FIELD_WITH(tried, Rule::sparse), FIELD_WITH(witness, Rule::sparse));
 }
 
 #undef FIELD

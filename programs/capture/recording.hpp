@@ -1,21 +1,32 @@
 // Runs the user's program with the capture library in it.
 #pragma once
 
-#include "programs/plan/launches.hpp"
+#include <functional>
+#include <optional>
 
-namespace readpath::cli {
+#include "programs/capture/format/messages.hpp"
+
+namespace readpath::capture {
 
 struct Recording {
   std::vector<std::string> command;
   std::filesystem::path folder;
   bool output_to_errors = false;  // standard output is ours
+  std::optional<double> seconds;  // after which it is asked to stop
+  std::filesystem::path library;
+};
+
+struct Recorded {
+  int status = 0;        // 128 + N after signal N
+  bool stopped = false;  // by an Interrupt or by the time, and it ended as it should then
+  int requests = 0;      // of the Interrupt, that went on stopping it
 };
 
 /// Throws UnavailableError if it is not where an installation or a build puts it.
 std::filesystem::path capture_library();
 
-/// Answers the library until the program ends, or an Interrupt ends it. Returns its exit status,
-/// or 128 + N after signal N. Throws InputError if it cannot be started.
-int record(const Recording& recording, tryout::LaunchChooser& chooser);
+/// Answers the library until the program ends. An Interrupt's first request goes to the program,
+/// which takes its time; the second kills it. Throws InputError if it cannot be started.
+Recorded record(const Recording& recording, const std::function<Order(const Message&)>& answer);
 
-}  // namespace readpath::cli
+}  // namespace readpath::capture

@@ -1,138 +1,114 @@
 #include "isolated.hpp"
 
-#include <array>
-#include <chrono>
-#include <cstring>
-#include <system_error>
+#include <nlohmann/json.hpp>
 
-#include <fcntl.h>
-#include <fmt/format.h>
-#include <poll.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
+#include <readpath/model/result_file.hpp>
 
-#include <readpath/model/errors.hpp>
+#include "system/private_folder.hpp"
+#include "worker.hpp"
 
-#include "programs/capture/format/channel.hpp"
-#include "system/interrupt.hpp"
+#define READPATH_SENT NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 
-namespace readpath::cli {
+namespace readpath {
+
+READPATH_SENT(MeasureOptions, device, counters, repetitions, repetition_ns, warm_up_ns)
+
+namespace ptx {
+READPATH_SENT(Fill, table, first, bytes, symbol, at)
+READPATH_SENT(Texture, symbol, bytes, texel_bytes)
+READPATH_SENT(Rewritten, ptx, dynamic_shared_bytes, fills, textures)
+READPATH_SENT(Difference, bytes, sums, largest, has_sums)
+READPATH_SENT(Range, low, high)
+READPATH_SENT(Probe, table, load)
+
+// There are many, so they travel as they lie in memory.
+inline void to_json(nlohmann::json& json, const ProbeReads& seen) {
+  const auto* first = reinterpret_cast<const char*>(seen.samples.data());
+  json = {seen.probe, seen.reads, seen.offsets, seen.level,
+          std::string(first, seen.samples.size() * sizeof(SampledRead))};
+}
+inline void from_json(const nlohmann::json& json, ProbeReads& seen) {
+  const auto& bytes = json.at(4).get_ref<const std::string&>();
+  seen = {json.at(0), json.at(1), json.at(2), json.at(3),
+          std::vector<SampledRead>(bytes.size() / sizeof(SampledRead))};
+  bytes.copy(reinterpret_cast<char*>(seen.samples.data()), bytes.size());
+}
+}  // namespace ptx
+
+namespace programs {
+
+READPATH_SENT(Survey, reads, written)
+READPATH_SENT(Baseline, ns, spread, changes_nothing, differs_from_program, shared_limit)
+READPATH_SENT(Form, name, code, rewrite, counted)
+READPATH_SENT(Checked, refusal, too_large, ns, differences, varies, most_threads)
+READPATH_SENT(Timing, options, cold)
+
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-constexpr double kSecondsBetweenSteps = 60;  // before the first, and after the last
-
-// The child sends records: one of these, a text, and a zero.
-enum Record : char { kStep = 's', kResult = 'r', kFault = 'f', kUnavailable = 'u' };
-
-void send_record(int pipe, Record kind, std::string_view text) {
-  std::string record = static_cast<char>(kind) + std::string(text);
-  std::erase(record, '\0');
-  for (std::size_t at = 0; at <= record.size();) {
-    const ssize_t sent =
-        TEMP_FAILURE_RETRY(write(pipe, record.c_str() + at, record.size() + 1 - at));
-    if (sent < 0) _exit(1);
-    at += sent;
-  }
+// CBOR holds any bytes, and infinity.
+std::string packed(const nlohmann::json& json) {
+  std::string bytes;
+  nlohmann::json::to_cbor(json, bytes);
+  return bytes;
 }
 
-[[noreturn]] void be_the_child(int pipe, const std::function<std::string(const BeginStep&)>& work) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
-  try {
-    send_record(pipe, kResult, work([pipe](const std::string& name, double seconds) {
-                  send_record(pipe, kStep, fmt::format("{} {}", seconds, name));
-                }));
-  } catch (const UnavailableError& error) {
-    send_record(pipe, kUnavailable, error.what());
-  } catch (const std::exception& error) {
-    send_record(pipe, kFault, error.what());
-  }
-  std::exit(0);  // and not _exit, since a profiler saves its records now
-}
-
-class ChildWatch {
+class IsolatedReplayer : public Replayer {
  public:
-  explicit ChildWatch(int pipe) : pipe_(pipe) { allow(kSecondsBetweenSteps); }
+  IsolatedReplayer(const Bench& bench, const Subject& subject)
+      : worker_([this, &bench, subject](const std::string& request, const BeginStep& begin_step) {
+          if (!in_child_) in_child_ = bench.open(subject, scratch_.path(), begin_step);
+          return packed(answer(nlohmann::json::from_cbor(request)));
+        }) {}
 
-  // Returns false once the child has closed its end.
-  bool listen() {
-    pollfd waiting{pipe_, POLLIN, 0};
-    if (poll(&waiting, 1, 50) <= 0) return true;
-    std::array<char, 1 << 16> piece{};
-    const ssize_t got = TEMP_FAILURE_RETRY(read(pipe_, piece.data(), piece.size()));
-    if (got <= 0) return false;
-    received_.append(piece.data(), got);
-    for (std::size_t end = 0; (end = received_.find('\0')) != std::string::npos;) {
-      take(received_[0], received_.substr(1, end - 1));
-      received_.erase(0, end + 1);
-    }
-    return true;
+  Survey survey() override { return ask(Request::survey); }
+  Baseline baseline() override { return ask(Request::baseline); }
+  std::vector<Checked> check(const std::vector<Form>& forms) override {
+    return ask(Request::check, forms);
   }
-
-  bool is_late() const { return Clock::now() - began_ > std::chrono::duration<double>(seconds_); }
-
-  Ending ending(int status, bool late) {
-    if (unavailable_) throw UnavailableError(ending_.fault);
-    if (ending_.result || !ending_.fault.empty()) return ending_;
-    ending_.fault =
-        late ? fmt::format("it did not end within {:.0f} s", seconds_)
-             : fmt::format("it crashed: {}",
-                           WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "its process ended");
-    return ending_;
+  Run time(const std::vector<Form>& forms, const Timing& timing) override {
+    return parse_run(ask(Request::time, forms, timing).get<std::string>(), "the replay");
   }
 
  private:
-  void allow(double seconds) {
-    began_ = Clock::now();
-    seconds_ = seconds;
+  enum class Request { survey, baseline, check, time };
+
+  nlohmann::json ask(Request request, const std::vector<Form>& forms = {},
+                     const Timing& timing = {}) {
+    return nlohmann::json::from_cbor(worker_.ask(packed({request, forms, timing})));
   }
 
-  void take(char kind, const std::string& text) {
-    allow(kind == kStep ? std::stod(text) : kSecondsBetweenSteps);
-    unavailable_ = kind == kUnavailable;
-    if (kind == kStep) {
-      ending_.step = text.substr(text.find(' ') + 1);
-    } else if (kind == kResult) {
-      ending_.result = text;
-    } else {
-      ending_.fault = text;
+  nlohmann::json answer(const nlohmann::json& request) {
+    switch (request.at(0).get<Request>()) {
+      case Request::survey:
+        return in_child_->survey();
+      case Request::baseline:
+        return in_child_->baseline();
+      case Request::check:
+        return in_child_->check(request.at(1));
+      case Request::time:
+        break;
     }
+    return readpath::to_json(in_child_->time(request.at(1), request.at(2)));
   }
 
-  int pipe_;
-  std::string received_;
-  Clock::time_point began_;
-  double seconds_ = 0;
-  Ending ending_;
-  bool unavailable_ = false;
+  const PrivateFolder scratch_;
+  std::unique_ptr<Replayer> in_child_;
+  Worker worker_;
 };
 
 }  // namespace
 
-Ending run_isolated(const std::function<std::string(const BeginStep&)>& work) {
-  std::array<int, 2> ends{};
-  std::fflush(nullptr);
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    throw std::system_error(errno, std::generic_category(), "pipe");
-  const Descriptor from_child(ends[0]);
-  const pid_t child = fork();
-  if (child == 0) be_the_child(ends[1], work);
-  close(ends[1]);
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "fork");
-
-  ChildWatch watch(from_child.get());
-  bool late = false;
-  while (watch.listen()) {
-    late = watch.is_late();
-    if (!late && Interrupt::signal() == 0) continue;
-    kill(child, SIGKILL);
-    break;
-  }
-  int status = 0;
-  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  return watch.ending(status, late);
+Run describe_isolated(const Bench& bench) try {
+  Worker worker(
+      [&](const std::string&, const BeginStep&) { return readpath::to_json(bench.describe()); });
+  return parse_run(worker.ask(""), "the GPU");
+} catch (const ReplayFault& fault) {
+  throw UnavailableError(fault.what());
 }
 
-}  // namespace readpath::cli
+std::unique_ptr<Replayer> open_isolated(const Bench& bench, const Subject& subject) {
+  return std::make_unique<IsolatedReplayer>(bench, subject);
+}
+
+}  // namespace programs
+}  // namespace readpath

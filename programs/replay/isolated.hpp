@@ -1,24 +1,14 @@
-// Runs work in a child process, so that a kernel that crashes or hangs costs only its own step.
-// The parent must not have started CUDA.
+// A Bench as the parent sees it: each request goes to a Worker.
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
+#include "replayer.hpp"
 
-namespace readpath::cli {
+namespace readpath::programs {
 
-/// The work names what it is about to do, and how many seconds that may take.
-using BeginStep = std::function<void(const std::string& name, double seconds)>;
+/// Throws UnavailableError.
+Run describe_isolated(const Bench& bench);
 
-struct Ending {
-  std::optional<std::string> result;
-  std::string step;   // without a result: the last that began,
-  std::string fault;  // and what became of it
-};
+/// Its requests throw ReplayFault, after which it takes the next one as if nothing had happened.
+std::unique_ptr<Replayer> open_isolated(const Bench& bench, const Subject& subject);
 
-/// What the work prints on standard output is dropped. An UnavailableError comes through. An
-/// Interrupt ends the work.
-Ending run_isolated(const std::function<std::string(const BeginStep&)>& work);
-
-}  // namespace readpath::cli
+}  // namespace readpath::programs

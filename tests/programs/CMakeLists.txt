@@ -1,4 +1,4 @@
-readpath_test_program(programs_tests LABEL cpu FOLDERS capture plan replay
+readpath_test_program(programs_tests LABEL cpu FOLDERS capture output plan replay
   LIBRARIES readpath_program_commands nlohmann_json::nlohmann_json fmt::fmt)
 if(READPATH_CUDA)
   set(nvcc "'${CMAKE_CUDA_COMPILER}'")
@@ -6,5 +6,5 @@ if(READPATH_CUDA)
     string(APPEND nvcc " -ccbin '${CMAKE_CUDA_HOST_COMPILER}'")
   endif()
 endif()
-set_source_files_properties(replay/toolkit_test.cpp PROPERTIES COMPILE_DEFINITIONS "NVCC=\"${nvcc}\"")
+set_source_files_properties(replay/survey_test.cpp PROPERTIES COMPILE_DEFINITIONS "NVCC=\"${nvcc}\"")
 readpath_test_folders()

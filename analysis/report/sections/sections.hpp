@@ -54,9 +54,6 @@ std::vector<Section> suite_sections(const Subject& subject, Section between);
 
 Section claims_section(const Subject& subject);
 
-/// The verdicts, a section for each kernel that was tried, and one for those that were not.
-std::vector<Section> tried_sections(const TriedProgram& program);
-
 using Runs = std::vector<const NamedRun*>;
 
 Section problems_section(const Subject& subject, const Runs& runs);

@@ -4,10 +4,8 @@
 #include <cstring>
 #include <fstream>
 #include <set>
-#include <sstream>
 
 #include "checksum.hpp"
-#include "messages.hpp"
 
 namespace readpath::capture {
 
@@ -49,18 +47,24 @@ void write_file(const fs::path& file, std::string_view contents) {
 }
 
 std::string read_file(const fs::path& file) {
-  std::ostringstream contents;
-  contents << open_file(file).rdbuf();
-  return std::move(contents).str();
+  std::ifstream stream = open_file(file);
+  // Unlike a copy between streams, this lets std::bad_alloc through, and so never comes back short.
+  return {std::istreambuf_iterator<char>(stream), {}};
+}
+
+const MemoryImage& Capture::memory_of(const Launch& launch) const {
+  const auto found = std::ranges::find(memory, launch.memory, &MemoryImage::id);
+  if (found == memory.end()) throw std::runtime_error("the capture lacks a launch's memory");
+  return *found;
 }
 
 void seal(const fs::path& folder, const Capture& capture) {
   std::set<fs::path> named;
   for (const Kernel& kernel : capture.kernels) {
-    if (kernel.snapshot.id == 0) continue;
-    named.insert({image_file(folder, kernel.image), ptx_file(folder, kernel.ptx),
-                  memory_file(folder, kernel.snapshot.id)});
+    if (kernel.launches.empty()) continue;
+    named.insert({image_file(folder, kernel.image), ptx_file(folder, kernel.ptx)});
   }
+  for (const MemoryImage& memory : capture.memory) named.insert(memory_file(folder, memory.id));
   const std::set<fs::path> ours = {".image", ".ptx", ".memory"};
   for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder), {})) {
     if (ours.contains(file.extension()) && !named.contains(file)) fs::remove(file);
@@ -83,22 +87,25 @@ Capture open_capture(const fs::path& folder) {
     }
   };
   for (const Kernel& kernel : capture.kernels) {
-    if (kernel.snapshot.id == 0) continue;
+    if (kernel.launches.empty()) continue;
     check(image_file(folder, kernel.image), kernel.image);
     check(ptx_file(folder, kernel.ptx), kernel.ptx);
-    read_memory(folder, kernel.snapshot, [](const Block&, std::uint64_t, std::string_view) {});
+    for (const Launch& launch : kernel.launches) {
+      read_memory(folder, capture.memory_of(launch),
+                  [](const Block&, std::uint64_t, std::string_view) {});
+    }
   }
   return capture;
 }
 
-void read_memory(const fs::path& folder, const Snapshot& snapshot, const ChunkReader& use) {
-  const fs::path file = memory_file(folder, snapshot.id);
+void read_memory(const fs::path& folder, const MemoryImage& memory, const ChunkReader& use) {
+  const fs::path file = memory_file(folder, memory.id);
   std::ifstream stream = open_file(file);
-  if (fs::file_size(file) != snapshot.bytes()) {
+  if (fs::file_size(file) != memory.bytes()) {
     throw file_fault(file, "it is damaged: its size is not the recorded one");
   }
   std::string chunk;
-  for (const Block& block : snapshot.blocks) {
+  for (const Block& block : memory.blocks) {
     std::uint64_t sum = 0;
     for (std::uint64_t at = 0; at < block.bytes; at += kChunkBytes) {
       chunk.resize(std::min<std::uint64_t>(kChunkBytes, block.bytes - at));

@@ -2,6 +2,7 @@
 // budget: it asks. So the caps hold over all of a program's processes.
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <string>
 #include <string_view>
@@ -14,22 +15,44 @@ namespace readpath::capture {
 inline constexpr const char* kFolderVariable = "READPATH_CAPTURE_FOLDER";
 inline constexpr const char* kSocketVariable = "READPATH_CAPTURE_SOCKET";
 inline constexpr std::uint64_t kNever = std::numeric_limits<std::uint64_t>::max();
-inline constexpr const char* kInGraph =
-    "it runs only in a CUDA graph; launch it once outside the graph";
-inline constexpr const char* kPastByteCap =
-    "its memory would take the capture past its cap; raise --max-bytes, or use --kernel";
 
-struct KernelTime {
-  std::string name;
-  std::uint64_t launches = 0;
-  std::uint64_t graph_launches = 0;
+/// Launches of one kernel that are alike in their shape, their arguments and their time.
+struct Tally {
+  std::string kernel;
+  std::uint64_t image = 0;
+  Shape shape;                  // of one of them
+  std::uint64_t signature = 0;  // see Message; 0 if they have many, or it was not seen
+  std::uint64_t memory = 0;     // if it is the one launch that this image was taken for
+  std::uint64_t count = 0;
   double ns = 0;
+  bool in_graph = false;
+  bool overlap = false;  // one ran beside another launch of the kernel
+
+  double mean_ns() const { return ns / static_cast<double>(count); }
+  /// Tallies with the same key are one.
+  auto key() const {
+    const int half_octave = static_cast<int>(2 * std::log2(mean_ns() + 1));
+    return std::tuple(image, shape.family(), signature, memory, in_graph, half_octave);
+  }
+};
+
+struct KernelRoom {
+  std::string kernel;
+  std::uint64_t image = 0;
+  Room room;
+};
+
+/// What a process has done since its last message.
+struct News {
+  std::vector<Tally> tallies;
+  std::vector<KernelRoom> rooms;
+  std::vector<std::uint64_t> symbol_addresses;  // that the host has asked for
 };
 
 enum class Topic {
   launch,    // a kernel is about to be launched
-  snapshot,  // the snapshot that was asked for, or its obstacle
-  times,     // the process is ending
+  snapshot,  // the memory that was asked for, or the obstacle
+  news,      // and nothing else
   failure,   // the library cannot work in this process
 };
 
@@ -38,29 +61,34 @@ struct Message {
   std::string kernel;
   std::uint64_t image = 0;
   int architecture = 0;  // 90 for sm_90
-  std::string obstacle;
-  Snapshot snapshot;  // before a launch: only its number and shape
-  std::vector<KernelTime> times;
+  Obstacle obstacle;
+  Launch launch;                // before a launch: only its number and shape
+  std::uint64_t signature = 0;  // a hash of its shape and arguments
+  std::int64_t built_at = 0;
+  MemoryImage memory;
+  double seconds = 0;  // that the snapshot held the program up
+  News news;
 };
 
 /// The reply to Topic::launch.
 struct Order {
-  bool send_image = false;     // write the image's file, and ask again
-  std::uint64_t snapshot = 0;  // the id of the snapshot to take; 0 for none
+  bool send_image = false;   // write the image's file, and ask again
+  std::uint64_t memory = 0;  // the id of the snapshot to take; 0 for none
   std::vector<std::string> symbols;
   bool textures = false;
   std::uint64_t most_bytes = 0;
-  std::uint64_t next_launch = kNever;   // ask again from this launch on,
-  std::uint64_t next_threads = kNever;  // or at one with this many threads
+
+  bool follow = false;                 // look at every launch, and ask at each new signature,
+  std::uint64_t signature = 0;         // at this one,
+  std::uint64_t next_launch = kNever;  // and at this launch
+  std::vector<Room> pointers;          // whose room is wanted
 };
 
 std::string encode(const Message& message);
 std::string encode(const Order& order);
-std::string encode(const Capture& capture);
 
 /// These throw std::runtime_error.
 Message decode_message(std::string_view text);
 Order decode_order(std::string_view text);
-Capture decode_capture(std::string_view text);
 
 }  // namespace readpath::capture

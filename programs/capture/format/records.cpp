@@ -3,28 +3,43 @@
 #include <nlohmann/json.hpp>
 
 #include "checksum.hpp"
+#include "first_format.hpp"
+#include "folder.hpp"
 #include "messages.hpp"
+#include "record_json.hpp"
 
 namespace readpath::capture {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Block, kind, symbol, address, bytes, checksum, checksum_after,
-                                   managed)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Texture, handle, resource, sampling, view, array)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Snapshot, id, launch, grid, block, cluster, shared_bytes,
-                                   cooperative, carveout, arguments, blocks, textures)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Kernel, name, image, ptx, launches, time_ns, reason, snapshot,
-                                   refilled)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capture, command, program_exit, time_ns, kernels)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelTime, name, launches, graph_launches, ns)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Message, topic, kernel, image, architecture, obstacle, snapshot,
-                                   times)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, send_image, snapshot, symbols, textures, most_bytes,
-                                   next_launch, next_threads)
+READPATH_RECORD(Block, kind, symbol, address, bytes, checksum, checksum_after, managed)
+READPATH_RECORD(Texture, handle, resource, sampling, view, array)
+READPATH_RECORD(MemoryImage, id, blocks, textures)
+READPATH_RECORD(Launch, number, shape, cluster, cooperative, carveout, stream, arguments, memory,
+                count, time_ns)
+READPATH_RECORD(Room, argument, offset, least_bytes, most_bytes)
+READPATH_RECORD(Habits, known, overlap, flat_blocks, most_threads, most_shared_bytes, rooms,
+                addressed)
+READPATH_RECORD(Kernel, name, image, ptx, built_at, launch_count, time_ns, launches, obstacle,
+                habits)
+READPATH_RECORD(Capture, program, program_exit, stopped, time_ns, kernels, memory, faults)
+READPATH_RECORD(Tally, kernel, image, shape, signature, memory, count, ns, in_graph, overlap)
+READPATH_RECORD(KernelRoom, kernel, image, room)
+READPATH_RECORD(News, tallies, rooms, symbol_addresses)
+READPATH_RECORD(Message, topic, kernel, image, architecture, obstacle, launch, signature, built_at,
+                memory, seconds, news)
+READPATH_RECORD(Order, send_image, memory, symbols, textures, most_bytes, follow, signature,
+                next_launch, pointers)
 
 namespace {
 
 std::string record_text(const nlohmann::json& json) {
   return json.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
+// Of the fields as they stand in the file, whichever this version knows.
+std::uint64_t checksum_of_index(nlohmann::json index) {
+  index.erase("checksum");
+  index.erase("format");
+  return checksum(record_text(index));
 }
 
 template <class Read>
@@ -45,7 +60,7 @@ std::string encode(const Order& order) { return record_text(order); }
 
 std::string encode(const Capture& capture) {
   nlohmann::json json = capture;
-  json["checksum"] = checksum(record_text(json));
+  json["checksum"] = checksum_of_index(json);
   json["format"] = kFormatVersion;
   return record_text(json) + '\n';
 }
@@ -60,16 +75,16 @@ Order decode_order(std::string_view text) {
 
 Capture decode_capture(std::string_view text) {
   return read_record(text, [](const nlohmann::json& json) {
-    if (const int format = json.at("format"); format != kFormatVersion) {
+    const int format = json.at("format");
+    if (format < 1 || format > kFormatVersion) {
       throw std::runtime_error("it has format " + std::to_string(format) +
-                               ", and this version reads " + std::to_string(kFormatVersion) +
-                               "; capture the program again");
+                               ", and this version reads up to " + std::to_string(kFormatVersion) +
+                               "; update readpath");
     }
-    auto capture = json.get<Capture>();
-    if (json.at("checksum").get<std::uint64_t>() != checksum(record_text(capture))) {
+    if (json.at("checksum").get<std::uint64_t>() != checksum_of_index(json)) {
       throw std::runtime_error("it is damaged: its checksum does not match");
     }
-    return capture;
+    return (format == 1 ? from_first_format(json) : json).get<Capture>();
   });
 }
 

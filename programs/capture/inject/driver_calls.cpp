@@ -23,47 +23,47 @@ namespace {
 template <class Call>
 LaunchCall shaped_like(const Call& call) {
   return {.stream = call.hStream,
-          .shape = {.grid = {call.gridDimX, call.gridDimY, call.gridDimZ},
-                    .block = {call.blockDimX, call.blockDimY, call.blockDimZ},
-                    .shared_bytes = call.sharedMemBytes}};
+          .launch = {.shape = {{call.gridDimX, call.gridDimY, call.gridDimZ},
+                               {call.blockDimX, call.blockDimY, call.blockDimZ},
+                               call.sharedMemBytes}}};
 }
 
 LaunchCall launch_of(const cuLaunchKernel_params& call) {
-  LaunchCall launch = shaped_like(call);
-  launch.extra = call.extra;
-  return launch;
+  LaunchCall made = shaped_like(call);
+  made.extra = call.extra;
+  return made;
 }
 
 LaunchCall launch_of(const cuLaunchCooperativeKernel_params& call) {
-  LaunchCall launch = shaped_like(call);
-  launch.shape.cooperative = true;
-  return launch;
+  LaunchCall made = shaped_like(call);
+  made.launch.cooperative = true;
+  return made;
 }
 
 LaunchCall launch_of(const cuLaunchKernelEx_params& call) {
   if (call.config == nullptr) throw std::runtime_error("a launch has no configuration");
-  LaunchCall launch = shaped_like(*call.config);
-  launch.extra = call.extra;
+  LaunchCall made = shaped_like(*call.config);
+  made.extra = call.extra;
   for (unsigned i = 0; i < call.config->numAttrs; ++i) {
     const CUlaunchAttributeValue& value = call.config->attrs[i].value;
     const CUlaunchAttributeID id = call.config->attrs[i].id;
-    if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) launch.shape.cooperative = value.cooperative != 0;
+    if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) made.launch.cooperative = value.cooperative != 0;
     if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
-      launch.shape.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
+      made.launch.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
     }
   }
-  return launch;
+  return made;
 }
 
 template <class Call>
 auto launch_on(CUstream default_stream) {
   return [default_stream](const void* raw) {
     const auto& call = *static_cast<const Call*>(raw);
-    LaunchCall launch = launch_of(call);
-    launch.function = call.f;
-    launch.arguments = call.kernelParams;
-    if (launch.stream == nullptr) launch.stream = default_stream;
-    return launch;
+    LaunchCall made = launch_of(call);
+    made.function = call.f;
+    made.arguments = call.kernelParams;
+    if (made.stream == nullptr) made.stream = default_stream;
+    return made;
   };
 }
 
@@ -80,6 +80,11 @@ void allocated(Recorder& recorder, const CUdeviceptr* address, std::size_t bytes
   if (address != nullptr) recorder.resources.allocated.add({*address, *address + bytes});
 }
 
+void allocated_on_host(Recorder& recorder, const void* pointer, std::size_t bytes) {
+  const auto address = reinterpret_cast<CUdeviceptr>(pointer);
+  allocated(recorder, &address, bytes);
+}
+
 void unmapped(Recorder& recorder, Range range) {
   Ranges gone;
   Ranges left;
@@ -88,6 +93,7 @@ void unmapped(Recorder& recorder, Range range) {
     for (const Range& part : gone.outside(mapped)) left.add(part);
   }
   recorder.resources.mapped = left;
+  ++recorder.resources.frees;
 }
 
 template <class Descriptor>
@@ -127,6 +133,14 @@ void follow_memory(DriverCalls& calls) {
     allocated(recorder, &call.ptr, call.size);
     recorder.resources.mapped.add({call.ptr, call.ptr + call.size});
   });
+  // A pointer to these may lie inside the data, and is refused by name only if it is noticed.
+  READPATH_AFTER(cuMemHostAlloc, allocated_on_host(recorder, *call.pp, call.bytesize));
+  READPATH_AFTER(cuMemAllocHost_v2, allocated_on_host(recorder, *call.pp, call.bytesize));
+  for (const CUpti_CallbackId id :
+       {READPATH_CALL_ID(cuMemFree_v2), READPATH_CALL_ID(cuMemFreeAsync),
+        READPATH_CALL_ID(cuMemFreeAsync_ptsz)}) {
+    calls.after[id] = [](Recorder& recorder, const void*, bool) { ++recorder.resources.frees; };
+  }
   READPATH_AFTER(cuMemUnmap, unmapped(recorder, {call.ptr, call.ptr + call.size}));
   READPATH_AFTER(cuTexObjectCreate,
                  recorder.resources.textures[*call.pTexObject] = {

@@ -6,6 +6,8 @@
 #include <iterator>
 
 #include <elf.h>
+#include <link.h>
+#include <sys/stat.h>
 
 #include "programs/capture/driver.hpp"
 #include "programs/capture/format/checksum.hpp"
@@ -35,9 +37,21 @@ std::size_t image_length(const void* code) {
                   elf.e_phoff + std::size_t{elf.e_phnum} * elf.e_phentsize);
 }
 
+std::int64_t written_at(const char* file) {
+  struct stat status {};
+  return stat(file, &status) == 0 ? status.st_mtime : 0;
+}
+
+std::int64_t linked_at(const void* code) {
+  Dl_info symbol{};
+  link_map* file = nullptr;
+  if (dladdr1(code, &symbol, reinterpret_cast<void**>(&file), RTLD_DL_LINKMAP) == 0) return 0;
+  return written_at(*file->l_name == '\0' ? "/proc/self/exe" : file->l_name);
+}
+
 }  // namespace
 
-Image::Image(const void* code, bool preserved) {
+Image::Image(const void* code, bool preserved) : built_at_(linked_at(code)) {
   const bool wrapped = value_at<std::uint32_t>(code, 0) == kWrapperMagic;
   if (wrapped && value_at<std::uint32_t>(code, 4) == kLinkedWrapper) {
     units_ = value_at<const void* const*>(code, 16);
@@ -47,7 +61,7 @@ Image::Image(const void* code, bool preserved) {
   if (!wrapped && !preserved) bytes_ = copy_ = bytes_;
 }
 
-Image::Image(const char* file) {
+Image::Image(const char* file) : built_at_(written_at(file)) {
   std::ifstream stream(file, std::ios::binary);
   bytes_ = copy_.assign(std::istreambuf_iterator<char>(stream), {});
 }

@@ -20,6 +20,8 @@ class Image {
   Image(const Image&) = delete;
 
   std::uint64_t id();
+  /// When the file that holds it was written, in seconds since 1970; 0 if there is none.
+  std::int64_t built_at() const { return built_at_; }
   std::string_view bytes() {
     id();
     return bytes_;
@@ -30,6 +32,7 @@ class Image {
   std::string_view bytes_;
   const void* const* units_ = nullptr;  // that -rdc linked it from, which have the PTX
   std::uint64_t id_ = 0;
+  std::int64_t built_at_ = 0;
 };
 
 struct LaunchedCode {

@@ -4,10 +4,14 @@
 #include <mutex>
 
 #include "driver_calls.hpp"
-#include "kernel_times.hpp"
+#include "ledger.hpp"
+#include "settings.hpp"
 
 namespace readpath::capture {
 namespace {
+
+constexpr CUpti_CallbackId kResetDevice = CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020;
+constexpr CUpti_CallbackId kGetSymbolAddress = CUPTI_RUNTIME_TRACE_CBID_cudaGetSymbolAddress_v3020;
 
 struct Injection {
   const DriverCalls calls = followed_calls();
@@ -21,20 +25,24 @@ thread_local bool in_callback = false;  // our own calls to the driver come here
 thread_local bool holds_mutex = false;
 
 void tell_failure(Injection& injection, const char* cause) noexcept try {
-  std::call_once(injection.failed, [cause] { tell({.topic = Topic::failure, .obstacle = cause}); });
+  std::call_once(injection.failed, [cause] {
+    tell({.topic = Topic::failure, .obstacle = {Obstacle::capture_failed, cause}});
+  });
 } catch (const std::exception&) {  // there is nobody else to tell
 }
 
-void on_entry(Injection& injection, CUpti_CallbackId id, const void* arguments) {
+void on_entry(Injection& injection, CUpti_CallbackId id, const CUpti_CallbackData& call) {
   const DriverCalls& calls = injection.calls;
   if (holds_mutex) return;
   if (const auto launch = calls.launches.find(id); launch != calls.launches.end()) {
+    LaunchCall made = launch->second(call.functionParams);
+    made.correlation = call.correlationId;
     std::unique_lock lock(injection.mutex);
-    holds_mutex = injection.recorder.before_launch(launch->second(arguments));
+    holds_mutex = injection.recorder.before_launch(made);
     if (holds_mutex) lock.release();
   } else if (const auto before = calls.before.find(id); before != calls.before.end()) {
     const std::lock_guard lock(injection.mutex);
-    before->second(injection.recorder, arguments);
+    before->second(injection.recorder, call.functionParams);
   }
 }
 
@@ -49,6 +57,17 @@ void on_exit(Injection& injection, CUpti_CallbackId id, const void* arguments, b
   }
 }
 
+// The driver cannot tell a program that asks for a symbol's address from one that only fills it.
+void on_runtime_call(CUpti_CallbackId id, const CUpti_CallbackData& call) {
+  if (id == kResetDevice) {
+    if (call.callbackSite == CUPTI_API_ENTER) collect_kernel_times();
+  } else if (call.callbackSite == CUPTI_API_EXIT &&
+             *static_cast<const cudaError_t*>(call.functionReturnValue) == cudaSuccess) {
+    const auto& asked = *static_cast<const cudaGetSymbolAddress_v3020_params*>(call.functionParams);
+    note_symbol_address(reinterpret_cast<std::uint64_t>(*asked.devPtr));
+  }
+}
+
 void CUPTIAPI on_call(void* user, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                       const void* data) {
   if (std::exchange(in_callback, true)) return;
@@ -57,9 +76,9 @@ void CUPTIAPI on_call(void* user, CUpti_CallbackDomain domain, CUpti_CallbackId 
   const auto& call = *static_cast<const CUpti_CallbackData*>(data);
   try {
     if (domain == CUPTI_CB_DOMAIN_RUNTIME_API) {
-      if (call.callbackSite == CUPTI_API_ENTER) collect_kernel_times();
+      on_runtime_call(id, call);
     } else if (call.callbackSite == CUPTI_API_ENTER) {
-      on_entry(injection, id, call.functionParams);
+      on_entry(injection, id, call);
     } else {
       on_exit(injection, id, call.functionParams,
               *static_cast<const CUresult*>(call.functionReturnValue) == CUDA_SUCCESS);
@@ -84,8 +103,9 @@ void subscribe(Injection& injection) {
   };
   for (const auto& call : injection.calls.launches) enable(CUPTI_CB_DOMAIN_DRIVER_API, call.first);
   for (const auto& call : injection.calls.after) enable(CUPTI_CB_DOMAIN_DRIVER_API, call.first);
-  enable(CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020);
-  start_timing_kernels();
+  enable(CUPTI_CB_DOMAIN_RUNTIME_API, kResetDevice);
+  enable(CUPTI_CB_DOMAIN_RUNTIME_API, kGetSymbolAddress);
+  open_ledger();
 }
 
 }  // namespace
@@ -95,6 +115,7 @@ extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
   using namespace readpath::capture;
   static std::once_flag once;
   std::call_once(once, [] {
+    settings();
     auto* injection = new Injection;  // outlives the program's static objects
     try {
       subscribe(*injection);

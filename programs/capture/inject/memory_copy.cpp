@@ -42,8 +42,8 @@ void require_room(const std::filesystem::path& file, std::uint64_t written, std:
   }
 }
 
-MemoryCopy::MemoryCopy(Resources& resources, Snapshot& snapshot, std::uint64_t most_bytes)
-    : resources_(resources), snapshot_(snapshot), most_bytes_(most_bytes) {
+MemoryCopy::MemoryCopy(Resources& resources, MemoryImage& memory, std::uint64_t most_bytes)
+    : resources_(resources), memory_(memory), most_bytes_(most_bytes) {
   READPATH_DRIVER(cuStreamCreate, &stream_, CU_STREAM_NON_BLOCKING);
 }
 
@@ -60,8 +60,8 @@ void MemoryCopy::add_symbol(CUmodule module, const std::string& name) {
   resources_.allocated.add({address, address + bytes});  // an initializer may point to it
 }
 
-void MemoryCopy::add_arguments() {
-  for (const Bytes& argument : snapshot_.arguments) {
+void MemoryCopy::add_arguments(const std::vector<Bytes>& arguments) {
+  for (const Bytes& argument : arguments) {
     for (std::size_t at = 0; at + 8 <= argument.size(); at += 8) {
       CUdeviceptr word = 0;
       std::memcpy(&word, &argument[at], 8);
@@ -96,21 +96,21 @@ void MemoryCopy::add_textures() {
                                                                   : resource.res.pitch2D.devPtr)) {
       continue;  // its memory was freed
     }
-    snapshot_.textures.push_back(texture);
+    memory_.textures.push_back(texture);
   }
 }
 
 void MemoryCopy::write(const std::filesystem::path& file) {
   std::ofstream stream(file, std::ios::binary);
   std::uint64_t written = 0;
-  for (std::size_t i = 0; i < snapshot_.blocks.size() && stream; ++i) {  // the list grows
-    const Block block = snapshot_.blocks[i];
+  for (std::size_t i = 0; i < memory_.blocks.size() && stream; ++i) {  // the list grows
+    const Block block = memory_.blocks[i];
     require_room(file, written, block.bytes);
     const std::uint64_t sum = read(block, [&](std::string_view chunk) {
       stream.write(chunk.data(), static_cast<std::streamsize>(chunk.size()));
       if (block.kind != BlockKind::array) reach_from(chunk);
     });
-    snapshot_.blocks[i].checksum = sum;
+    memory_.blocks[i].checksum = sum;
     written += block.bytes;
   }
   if (!stream.flush()) {
@@ -119,7 +119,7 @@ void MemoryCopy::write(const std::filesystem::path& file) {
 }
 
 void MemoryCopy::sum_again() {
-  for (Block& block : snapshot_.blocks) {
+  for (Block& block : memory_.blocks) {
     if (block.kind != BlockKind::array) block.checksum_after = read(block, [](std::string_view) {});
   }
 }
@@ -159,13 +159,11 @@ void MemoryCopy::reach_from(std::string_view data) {
 
 void MemoryCopy::add(const Block& block) {
   bytes_ += block.bytes;
-  if (bytes_ > most_bytes_) {
-    throw std::runtime_error(kPastByteCap);
-  }
-  if (snapshot_.blocks.size() == kMostBlocks) {
+  if (bytes_ > most_bytes_) throw PastByteCap();
+  if (memory_.blocks.size() == kMostBlocks) {
     throw std::runtime_error("it reaches over " + std::to_string(kMostBlocks) + " allocations");
   }
-  snapshot_.blocks.push_back(block);
+  memory_.blocks.push_back(block);
 }
 
 std::uint64_t MemoryCopy::read(const Block& block,

@@ -19,20 +19,24 @@ struct Resources {
   Ranges allocated;  // ever: it only spares asking the driver about every word of data
   Ranges mapped;     // by cuMemMap, where one buffer may span several allocations
   std::map<CUtexObject, Texture> textures;
+  std::uint64_t frees = 0;
 };
+
+class PastByteCap : public std::exception {};
 
 /// The program must not find its disk full, nor be killed for passing `ulimit -f`.
 void require_room(const std::filesystem::path& file, std::uint64_t written, std::uint64_t more);
 
-/// Everything here throws std::runtime_error with the obstacle, in words for the user.
+/// Everything here throws PastByteCap, or std::runtime_error with the obstacle, in words for the
+/// user.
 class MemoryCopy {
  public:
-  MemoryCopy(Resources& resources, Snapshot& snapshot, std::uint64_t most_bytes);
+  MemoryCopy(Resources& resources, MemoryImage& memory, std::uint64_t most_bytes);
   MemoryCopy(const MemoryCopy&) = delete;
   ~MemoryCopy();
 
   void add_symbol(CUmodule module, const std::string& name);
-  void add_arguments();
+  void add_arguments(const std::vector<Bytes>& arguments);
   void add_textures();
 
   /// Also takes what the pointers inside these blocks reach.
@@ -48,7 +52,7 @@ class MemoryCopy {
   std::uint64_t read(const Block& block, const std::function<void(std::string_view)>& use);
 
   Resources& resources_;
-  Snapshot& snapshot_;
+  MemoryImage& memory_;
   std::uint64_t most_bytes_;
   std::uint64_t bytes_ = 0;
   Ranges taken_;

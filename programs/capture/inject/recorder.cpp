@@ -1,30 +1,24 @@
 #include "recorder.hpp"
 
-#include <chrono>
-#include <cstdlib>
 #include <thread>
 
-#include "programs/capture/format/channel.hpp"
+#include <unistd.h>
+
+#include "ledger.hpp"
+#include "settings.hpp"
 
 namespace readpath::capture {
 namespace {
 
 // Kernels may wait for launches that we are holding up, so no wait is for ever.
-constexpr std::chrono::seconds kLongestWaitBefore{10};
-constexpr std::chrono::seconds kLongestWaitAfter{2};
+constexpr std::chrono::seconds kLongestWait{10};
+constexpr std::chrono::seconds kLongestWaitForOthers{1};
 
-// Read once, and never destroyed: the program may change its environment, and launch as it exits.
-const std::string& setting(const char* variable) {
-  const char* value = std::getenv(variable);
-  return *new std::string(value != nullptr ? value : "");
-}
-const std::string& socket_setting = setting(kSocketVariable);
-const std::string& folder_setting = setting(kFolderVariable);
-
-bool drains(CUstream stream, std::chrono::seconds limit) {
+// `record` puts the event behind the work.
+bool ends(const std::function<CUresult(CUevent)>& record, std::chrono::seconds limit) {
   CUevent event = nullptr;
   READPATH_DRIVER(cuEventCreate, &event, CU_EVENT_DISABLE_TIMING);
-  CUresult state = READPATH_DRIVER_FUNCTION(cuEventRecord)(event, stream);
+  CUresult state = record(event);
   const auto deadline = std::chrono::steady_clock::now() + limit;
   if (state == CUDA_SUCCESS) {
     while ((state = READPATH_DRIVER_FUNCTION(cuEventQuery)(event)) == CUDA_ERROR_NOT_READY &&
@@ -35,6 +29,19 @@ bool drains(CUstream stream, std::chrono::seconds limit) {
   READPATH_DRIVER_FUNCTION(cuEventDestroy)(event);
   if (state != CUDA_ERROR_NOT_READY) check_driver(state, "the program's work on the GPU");
   return state == CUDA_SUCCESS;
+}
+
+bool drains(CUstream stream) {
+  return ends([&](CUevent event) { return READPATH_DRIVER_FUNCTION(cuEventRecord)(event, stream); },
+              kLongestWait);
+}
+
+// What other streams write during the copy would look like a replay that goes wrong.
+void let_other_streams_end() {
+  CUcontext context = nullptr;
+  READPATH_DRIVER(cuCtxGetCurrent, &context);
+  ends([&](CUevent event) { return READPATH_DRIVER_FUNCTION(cuCtxRecordEvent)(context, event); },
+       kLongestWaitForOthers);
 }
 
 int current_architecture() {
@@ -49,37 +56,36 @@ int current_architecture() {
   return 10 * major + minor;
 }
 
-std::vector<Bytes> arguments_of(const LaunchCall& call, CUfunction function) {
-  const std::uint8_t* packed = nullptr;
-  for (void** key = call.extra; key != nullptr && *key != CU_LAUNCH_PARAM_END; key += 2) {
-    if (reinterpret_cast<std::uintptr_t>(*key) == CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT) {
-      packed = static_cast<const std::uint8_t*>(key[1]);
-    }
+void add_attributes(Launch& launch, CUfunction function) {
+  const auto attribute = [function](CUfunction_attribute name) {
+    int value = 0;
+    READPATH_DRIVER(cuFuncGetAttribute, &value, name, function);
+    return value;
+  };
+  launch.carveout = attribute(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
+  if (launch.cluster[0] != 0) return;
+  launch.cluster = {
+      static_cast<std::uint32_t>(attribute(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH)),
+      static_cast<std::uint32_t>(attribute(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT)),
+      static_cast<std::uint32_t>(attribute(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH))};
+}
+
+Obstacle obstacle_from(const std::exception& error) {
+  if (dynamic_cast<const PastByteCap*>(&error) != nullptr) return {Obstacle::byte_cap};
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
+    return {Obstacle::out_of_memory, "the host"};
   }
-  std::vector<Bytes> arguments;
-  std::size_t offset = 0;
-  std::size_t bytes = 0;
-  const auto describe = READPATH_DRIVER_FUNCTION(cuFuncGetParamInfo);
-  while (describe(function, arguments.size(), &offset, &bytes) == CUDA_SUCCESS) {
-    if (call.arguments == nullptr && packed == nullptr) {
-      throw std::runtime_error("it was launched without its arguments");
-    }
-    const auto* value = call.arguments != nullptr
-                            ? static_cast<const std::uint8_t*>(call.arguments[arguments.size()])
-                            : packed + offset;
-    arguments.emplace_back(value, value + bytes);
-  }
-  return arguments;
+  return {Obstacle::capture_failed, error.what()};
 }
 
 // Under another name first, as another process of the program may be sending the same image.
 void write_image(Image& image) {
-  const std::filesystem::path file = image_file(folder_setting, image.id());
+  const std::filesystem::path file = image_file(settings().folder, image.id());
   const std::filesystem::path draft =
       std::filesystem::path(file).replace_extension(std::to_string(getpid()) + ".image");
   std::error_code told_by_its_absence;
   try {
-    require_room(folder_setting, 0, image.bytes().size());
+    require_room(settings().folder, 0, image.bytes().size());
   } catch (const std::runtime_error&) {
     return;
   }
@@ -90,84 +96,99 @@ void write_image(Image& image) {
 
 }  // namespace
 
-Order tell(const Message& message) {
-  const auto reply = request(socket_setting, encode(message));
-  return reply ? decode_order(*reply) : Order{};
-}
-
 bool Recorder::before_launch(const LaunchCall& call) {
   const LaunchedCode code = images.find(call.function);
   const std::uint64_t image = code.image ? code.image->id() : 0;
   Watch& watch = watches_[{image, code.name}];
   Order& order = watch.order;
-  if (++watch.launches < order.next_launch && call.shape.threads() < order.next_threads) {
+  ++watch.launches;
+  if (!order.follow) {
+    if (open_graph_captures == 0) note_launch(call.correlation, {image});
     return false;
   }
-  const std::string obstacle = obstacle_to(call, code);
-  if (!obstacle.empty() && obstacle == watch.obstacle) return false;
-  watch.obstacle = obstacle;
-
-  message_ = {Topic::launch, code.name, image, current_architecture(), obstacle, call.shape};
-  message_.snapshot.launch = watch.launches;
-  order = tell(message_);
-  if (order.send_image) {
-    write_image(*code.image);
-    order = tell(message_);
+  const Obstacle obstacle = obstacle_to(call, code);
+  // A launch that could not be captured must not pass for the next, which can.
+  const std::uint64_t signature = watch.signature_of(call, code.function) + obstacle.kind;
+  const bool asks = watch.is_new(signature, call.launch.shape) || signature == order.signature ||
+                    watch.launches >= order.next_launch;
+  if (asks) {
+    message_ = {Topic::launch, code.name,   image,    current_architecture(),
+                obstacle,      call.launch, signature};
+    message_.launch.number = watch.launches;
+    order = ask(code);
   }
-  if (order.snapshot == 0) return false;
-
-  message_.topic = Topic::snapshot;
-  message_.snapshot.id = order.snapshot;
-  try {
-    take(call, code, order);
-    return true;
-  } catch (const std::exception& error) {
-    copy_.reset();
-    message_.obstacle = error.what();
-    tell(message_);
-    return false;
+  watch.measure_rooms(call, code, resources.frees);
+  const bool taken = asks && order.memory != 0 && take(call, code, watch);
+  if (obstacle.kind != Obstacle::in_graph) {
+    note_launch(call.correlation,
+                {image, watch.remembers(signature) ? signature : 0, taken ? order.memory : 0});
   }
+  return taken;
 }
 
 void Recorder::after_launch(bool queued) {
+  Obstacle obstacle;
   try {
     if (!queued) throw std::runtime_error("the driver refused the program's launch");
-    if (drains(stream_, kLongestWaitAfter)) copy_->sum_again();
+    if (drains(stream_)) copy_->sum_again();
+    collect_kernel_times();
   } catch (const std::exception& error) {
-    message_.obstacle = error.what();
+    obstacle = obstacle_from(error);
   }
-  copy_.reset();
-  tell(message_);
+  tell_snapshot(obstacle);
 }
 
-std::string Recorder::obstacle_to(const LaunchCall& call, const LaunchedCode& code) const {
-  if (!code.image) return "its code was loaded in a way that the capture does not see";
-  if (open_graph_captures == 0) return "";
+Obstacle Recorder::obstacle_to(const LaunchCall& call, const LaunchedCode& code) const {
+  if (!code.image) return {Obstacle::unseen_code};
+  if (open_graph_captures == 0) return {};
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
   if (call.stream != CU_STREAM_LEGACY) {
     READPATH_DRIVER_FUNCTION(cuStreamIsCapturing)(call.stream, &status);
   }
-  return status == CU_STREAM_CAPTURE_STATUS_NONE
-             ? "it was launched while a CUDA graph was being recorded"
-             : kInGraph;
+  return {status == CU_STREAM_CAPTURE_STATUS_NONE ? Obstacle::beside_graph : Obstacle::in_graph};
 }
 
-void Recorder::take(const LaunchCall& call, const LaunchedCode& code, const Order& order) {
-  Snapshot& snapshot = message_.snapshot;
-  snapshot.arguments = arguments_of(call, code.function);
-  READPATH_DRIVER(cuFuncGetAttribute, &snapshot.carveout,
-                  CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, code.function);
-  stream_ = call.stream;
-  if (!drains(stream_, kLongestWaitBefore)) {
+Order Recorder::ask(const LaunchedCode& code) {
+  if (code.image) message_.built_at = code.image->built_at();
+  if (open_graph_captures == 0) collect_kernel_times();  // the answer rests on the times so far
+  const Order order = tell(message_);
+  if (!order.send_image) return order;
+  write_image(*code.image);
+  return tell(message_);
+}
+
+bool Recorder::take(const LaunchCall& call, const LaunchedCode& code, Watch& watch) try {
+  const Order& order = watch.order;
+  Launch& launch = message_.launch;
+  began_ = std::chrono::steady_clock::now();
+  launch.memory = message_.memory.id = order.memory;
+  launch.stream = reinterpret_cast<std::uint64_t>(stream_ = call.stream);
+  launch.arguments = watch.arguments_of(call, code.function);
+  add_attributes(launch, code.function);
+  if (!drains(stream_)) {
     throw std::runtime_error("its stream was still busy after " +
-                             std::to_string(kLongestWaitBefore.count()) +
+                             std::to_string(kLongestWait.count()) +
                              " s, perhaps waiting for a later launch");
   }
-  copy_.emplace(resources, snapshot, order.most_bytes);
+  let_other_streams_end();
+  copy_.emplace(resources, message_.memory, order.most_bytes);
   for (const std::string& symbol : order.symbols) copy_->add_symbol(code.module, symbol);
-  copy_->add_arguments();
+  copy_->add_arguments(launch.arguments);
   if (order.textures) copy_->add_textures();
-  copy_->write(memory_file(folder_setting, snapshot.id));
+  copy_->write(memory_file(settings().folder, order.memory));
+  return true;
+} catch (const std::exception& error) {
+  tell_snapshot(obstacle_from(error));
+  return false;
+}
+
+void Recorder::tell_snapshot(const Obstacle& obstacle) {
+  copy_.reset();
+  message_.topic = Topic::snapshot;
+  message_.obstacle = obstacle;
+  message_.seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+  tell(message_);
 }
 
 }  // namespace readpath::capture

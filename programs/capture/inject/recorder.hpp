@@ -1,27 +1,16 @@
 // Asks `try` about launches, and takes the snapshots that it orders.
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <optional>
 #include <string>
 #include <utility>
 
-#include "images.hpp"
 #include "memory_copy.hpp"
+#include "watch.hpp"
 
 namespace readpath::capture {
-
-/// Any of the driver's ways to launch.
-struct LaunchCall {
-  CUfunction function = nullptr;
-  CUstream stream = nullptr;
-  void** arguments = nullptr;
-  void** extra = nullptr;
-  Snapshot shape;
-};
-
-/// Sends a message to `try`. The empty order comes back once that has gone.
-Order tell(const Message& message);
 
 class Recorder {
  public:
@@ -34,19 +23,16 @@ class Recorder {
   void after_launch(bool queued);
 
  private:
-  struct Watch {
-    std::uint64_t launches = 0;
-    Order order = {.next_launch = 1};
-    std::string obstacle;  // the last that `try` was told
-  };
-
-  std::string obstacle_to(const LaunchCall& call, const LaunchedCode& code) const;
-  void take(const LaunchCall& call, const LaunchedCode& code, const Order& order);
+  Obstacle obstacle_to(const LaunchCall& call, const LaunchedCode& code) const;
+  Order ask(const LaunchedCode& code);
+  bool take(const LaunchCall& call, const LaunchedCode& code, Watch& watch);
+  void tell_snapshot(const Obstacle& obstacle);
 
   std::map<std::pair<std::uint64_t, std::string>, Watch> watches_;
   Message message_;
   std::optional<MemoryCopy> copy_;
   CUstream stream_ = nullptr;
+  std::chrono::steady_clock::time_point began_;
 };
 
 }  // namespace readpath::capture

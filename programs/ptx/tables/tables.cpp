@@ -14,6 +14,7 @@ namespace {
 struct ModuleFacts {
   std::vector<Id> address_taken;  // functions
   std::set<Id> pointed_to;        // variables that an initializer names
+  std::set<Id> escaped;           // variables whose address a kernel lets go
   std::set<Id> written;           // variables, by the kernels seen so far
 };
 
@@ -170,6 +171,7 @@ class TableFinder {
     if (origin.space == Space::global && (use.written || use.escapes)) {
       facts_.written.insert(symbol.module_index);
     }
+    if (origin.space == Space::global && use.escapes) facts_.escaped.insert(symbol.module_index);
     if (origin.frame || origin.integer) return std::nullopt;
     if (use.loads.empty() && !(origin.space == Space::constant && use.escapes)) return std::nullopt;
 
@@ -229,10 +231,6 @@ class TableFinder {
 
 }  // namespace
 
-std::string_view name_of(Space space) {
-  return std::array{"constant", "global", "argument", "pointer", "local"}[static_cast<int>(space)];
-}
-
 std::string_view name_of(Index index) {
   return std::array{"fixed", "uniform", "per-lane"}[static_cast<int>(index)];
 }
@@ -253,6 +251,7 @@ std::vector<Kernel> find_tables(const Module& module) {
     for (Table& table : kernel.tables) {
       table.written_elsewhere =
           table.space == Space::global && facts.written.contains(table.variable);
+      table.escapes_elsewhere = table.written_elsewhere && facts.escaped.contains(table.variable);
     }
   }
   return kernels;

@@ -4,6 +4,8 @@
 //     for (const Table& table : kernel.tables) use(table.name, table.loads);
 #pragma once
 
+#include <array>
+
 #include "programs/ptx/syntax/module.hpp"
 
 namespace readpath::ptx {
@@ -11,7 +13,9 @@ namespace readpath::ptx {
 enum class Space : std::uint8_t { constant, global, argument, pointer, local };
 enum class Index : std::uint8_t { fixed, uniform, per_lane };
 
-std::string_view name_of(Space space);
+inline std::string_view name_of(Space space) {
+  return std::array{"constant", "global", "argument", "pointer", "local"}[static_cast<int>(space)];
+}
 std::string_view name_of(Index index);
 
 /// Both ends are included.
@@ -51,7 +55,8 @@ struct Table {
   std::size_t group = 0;  // the first of the tables that must move with this one
 
   std::uint32_t variable = 0;      // a symbol: which of the module's variables
-  bool written_elsewhere = false;  // a symbol: another kernel of the module may write it
+  bool written_elsewhere = false;  // a symbol: another kernel of the module may write it,
+  bool escapes_elsewhere = false;  // or hands its address on, so that any kernel may
   std::uint32_t argument = 0;      // an argument or a pointer: which parameter, from 0
   bool texture = false;     // a pointer: it is a texture object's handle, and its loads are fetches
   std::int64_t offset = 0;  // a pointer: where it is in that parameter

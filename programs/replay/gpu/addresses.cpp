@@ -5,7 +5,7 @@
 #include "harness/gpu/device.hpp"
 #include "programs/capture/driver.hpp"
 
-namespace readpath::captured {
+namespace readpath::programs {
 namespace {
 
 using capture::Range;
@@ -13,9 +13,9 @@ using capture::Range;
 // The driver puts a smaller reservation where it likes.
 constexpr std::uint64_t kReservationUnit = std::uint64_t{32} << 20;
 
-std::vector<Range> allocations_in_units(const capture::Snapshot& snapshot, std::uint64_t unit) {
+std::vector<Range> allocations_in_units(const capture::MemoryImage& memory, std::uint64_t unit) {
   capture::Ranges ranges;
-  for (const capture::Block& block : snapshot.blocks) {
+  for (const capture::Block& block : memory.blocks) {
     if (block.kind != capture::BlockKind::allocation) continue;
     ranges.add(
         {block.address / unit * unit, (block.address + block.bytes + unit - 1) / unit * unit});
@@ -35,8 +35,8 @@ bool reserve(const Range& range) {
 
 }  // namespace
 
-std::vector<Range> occupy_addresses(const capture::Snapshot& snapshot, int device) {
-  std::vector<Range> wanted = allocations_in_units(snapshot, kReservationUnit);
+std::vector<Range> occupy_addresses(const capture::MemoryImage& memory, int device) {
+  std::vector<Range> wanted = allocations_in_units(memory, kReservationUnit);
   // A context takes addresses of its own, and without randomization just those that it did before.
   select_device(device, [&wanted] { std::erase_if(wanted, reserve); });
   if (!std::ranges::all_of(wanted, reserve)) {
@@ -49,7 +49,7 @@ std::vector<Range> occupy_addresses(const capture::Snapshot& snapshot, int devic
   std::size_t page = 0;
   READPATH_DRIVER(cuMemGetAllocationGranularity, &page, &kind, CU_MEM_ALLOC_GRANULARITY_MINIMUM);
 
-  std::vector<Range> mapped = allocations_in_units(snapshot, page);
+  std::vector<Range> mapped = allocations_in_units(memory, page);
   for (const Range& range : mapped) {
     CUmemGenericAllocationHandle handle = 0;
     READPATH_DRIVER(cuMemCreate, &handle, range.bytes(), &kind, 0);
@@ -59,4 +59,4 @@ std::vector<Range> occupy_addresses(const capture::Snapshot& snapshot, int devic
   return mapped;
 }
 
-}  // namespace readpath::captured
+}  // namespace readpath::programs

@@ -6,10 +6,10 @@
 #include "programs/capture/format/capture.hpp"
 #include "programs/capture/format/ranges.hpp"
 
-namespace readpath::captured {
+namespace readpath::programs {
 
-/// Makes `device` current, maps its memory wherever the snapshot has an allocation, and returns
+/// Makes `device` current, maps its memory wherever the image has an allocation, and returns
 /// where. That lasts as long as the process. Throws std::runtime_error if an address is taken.
-std::vector<capture::Range> occupy_addresses(const capture::Snapshot& snapshot, int device);
+std::vector<capture::Range> occupy_addresses(const capture::MemoryImage& memory, int device);
 
-}  // namespace readpath::captured
+}  // namespace readpath::programs

@@ -7,7 +7,7 @@
 #include "differences.hpp"
 #include "programs/ptx/survey/layout.hpp"
 
-namespace readpath::captured {
+namespace readpath::programs {
 namespace {
 
 constexpr unsigned kBlock = 256;
@@ -87,16 +87,19 @@ unsigned stretches_of(const Copies& piece) {
 
 }  // namespace
 
-Difference compare(const std::vector<Copies>& pieces) {
-  const DeviceBuffer<Totals> totals(std::vector<Totals>(1));
-  for (const Copies& piece : pieces) {
-    compare_piece<<<stretches_of(piece), kBlock>>>(piece, totals.data());
+std::vector<Difference> compare(const std::vector<Copies>& pieces) {
+  const DeviceBuffer<Totals> totals(std::vector<Totals>(pieces.size() + 1));  // never empty
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    compare_piece<<<stretches_of(pieces[i]), kBlock>>>(pieces[i], totals.data() + i);
   }
   READPATH_CUDA(cudaGetLastError());
-  const Totals found = totals.download()[0];
-  Difference difference{found.bytes, found.sums, 0, found.has_sums != 0};
-  std::memcpy(&difference.largest, &found.largest_bits, sizeof(double));
-  return difference;
+  std::vector<Difference> differences;
+  for (const Totals& found : totals.download()) {
+    differences.push_back({found.bytes, found.sums, 0, found.has_sums != 0});
+    std::memcpy(&differences.back().largest, &found.largest_bits, sizeof(double));
+  }
+  differences.pop_back();
+  return differences;
 }
 
 std::vector<std::uint32_t> uses_of(const Copies& before_and_after) {
@@ -112,4 +115,4 @@ void spoil_outputs(const Copies& before_and_after) {
   READPATH_CUDA(cudaGetLastError());
 }
 
-}  // namespace readpath::captured
+}  // namespace readpath::programs

@@ -6,7 +6,7 @@
 
 #include "programs/ptx/survey/difference.hpp"
 
-namespace readpath::captured {
+namespace readpath::programs {
 
 /// Two copies of one piece of memory, as device addresses.
 struct Copies {
@@ -18,7 +18,8 @@ struct Copies {
 
 using ptx::Difference;
 
-Difference compare(const std::vector<Copies>& pieces);
+/// One for each.
+std::vector<Difference> compare(const std::vector<Copies>& pieces);
 
 inline constexpr std::uint64_t kStretchBytes = 1 << 16;
 enum Use : std::uint32_t { kIsWritten = 1, kFeedsBack = 2 };
@@ -30,4 +31,4 @@ std::vector<std::uint32_t> uses_of(const Copies& before_and_after);
 /// In the first copy, spoils each byte that the launch writes and never reads.
 void spoil_outputs(const Copies& before_and_after);
 
-}  // namespace readpath::captured
+}  // namespace readpath::programs

@@ -8,7 +8,7 @@
 
 #include "programs/capture/driver.hpp"
 
-namespace readpath::captured {
+namespace readpath::programs {
 namespace {
 
 // A newer toolkit stamps its version on PTX that an older driver could compile as it is.
@@ -51,7 +51,7 @@ int function_attribute(CUfunction function, CUfunction_attribute attribute) {
 }
 
 // The most that let one block run.
-int registers_for(const capture::Snapshot& launch) {
+int registers_for(const capture::Shape& launch) {
   const auto threads = static_cast<int>((launch.threads_per_block() + 127) / 128 * 128);
   return std::min(device_attribute(cudaDevAttrMaxRegistersPerBlock) / threads / 8 * 8, 248);
 }
@@ -73,11 +73,8 @@ CUtexObject make_texture(CUdeviceptr buffer, const ptx::Texture& texture) {
 
 std::string contents_for(const ptx::Fill& fill, const Subject& subject, const Memory& memory) {
   const ptx::Table& table = subject.kernel.tables[fill.table];
-  if (table.space == ptx::Space::pointer) {
-    return memory.bytes_at(subject.pointer_of(table) + fill.first, fill.bytes);
-  }
   if (table.space == ptx::Space::argument) {
-    const capture::Bytes& value = subject.captured.snapshot.arguments.at(table.argument);
+    const capture::Bytes& value = subject.launch.arguments.at(table.argument);
     return std::string(value.begin(), value.end()).substr(fill.first, fill.bytes);
   }
   if (table.contents) return table.contents->substr(fill.first, fill.bytes);
@@ -91,10 +88,10 @@ std::string contents_for(const ptx::Fill& fill, const Subject& subject, const Me
 LoadedKernel::LoadedKernel(const Subject& subject, const Memory& memory, const ptx::Rewritten& code,
                            bool cap_registers)
     : subject_(subject),
-      shared_bytes_(std::max<std::int64_t>(code.dynamic_shared_bytes,
-                                           subject.captured.snapshot.shared_bytes)) {
-  const capture::Snapshot& launch = subject.captured.snapshot;
-  module_ = compile(code.ptx, cap_registers ? registers_for(launch) : 0);
+      shared_bytes_(
+          std::max<std::int64_t>(code.dynamic_shared_bytes, subject.launch.shape.shared_bytes)) {
+  const capture::Launch& launch = subject.launch;
+  module_ = compile(code.ptx, cap_registers ? registers_for(launch.shape) : 0);
   READPATH_DRIVER(cuModuleGetFunction, &function_, module_, subject.captured.name.c_str());
   const auto set = [this](CUfunction_attribute attribute, int value) {
     return READPATH_DRIVER_FUNCTION(cuFuncSetAttribute)(function_, attribute, value) ==
@@ -107,7 +104,7 @@ LoadedKernel::LoadedKernel(const Subject& subject, const Memory& memory, const p
   }
   if (launch.carveout >= 0)
     set(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, launch.carveout);
-  if (launch.cluster[0] != 0) set(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
+  set(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
   for (const ptx::MappedMemory& piece : memory.pieces()) {
     places_.push_back(piece.symbol.empty() ? piece.address : find_symbol(piece.symbol));
   }
@@ -126,14 +123,37 @@ void LoadedKernel::fill(const Memory& memory, const ptx::Rewritten& code) {
     READPATH_DRIVER(cuMemcpyHtoD, symbol(texture.symbol), &handle, sizeof handle);
   }
   for (const ptx::Fill& one : code.fills) {
-    const std::string contents = contents_for(one, subject_, memory);
-    const CUdeviceptr to = buffers.contains(one.symbol) ? buffers[one.symbol] : symbol(one.symbol);
-    READPATH_DRIVER(cuMemcpyHtoD, to + one.at, contents.data(), contents.size());
+    const ptx::Table& table = subject_.kernel.tables[one.table];
+    Copy copy{
+        .to = (buffers.contains(one.symbol) ? buffers[one.symbol] : symbol(one.symbol)) + one.at,
+        .bytes = static_cast<std::size_t>(one.bytes)};
+    if (table.space == ptx::Space::pointer) {
+      copy.from = memory.address_before(subject_.pointer_of(table) + one.first, copy.bytes);
+    } else {
+      copy.contents = contents_for(one, subject_, memory);
+    }
+    if (table.space == ptx::Space::pointer || table.space == ptx::Space::argument) {
+      copies_.push_back(copy);
+    } else {
+      READPATH_DRIVER(cuMemcpyHtoD, copy.to, copy.contents.data(), copy.contents.size());
+    }
   }
 }
 
+int LoadedKernel::most_threads() const {
+  return function_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+}
+
 void LoadedKernel::launch(cudaStream_t stream) const {
-  const capture::Snapshot& launch = subject_.captured.snapshot;
+  const capture::Launch& launch = subject_.launch;
+  for (const Copy& copy : copies_) {
+    if (copy.from != 0) {
+      READPATH_DRIVER(cuMemcpyDtoDAsync, copy.to, copy.from, copy.bytes, stream);
+    } else {
+      READPATH_DRIVER(cuMemcpyHtoDAsync, copy.to, copy.contents.data(), copy.contents.size(),
+                      stream);
+    }
+  }
   std::vector<void*> arguments;
   arguments.reserve(launch.arguments.size());
   for (const capture::Bytes& argument : launch.arguments) {
@@ -148,11 +168,11 @@ void LoadedKernel::launch(cudaStream_t stream) const {
     attributes.emplace_back().id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
     attributes.back().value.clusterDim = {launch.cluster[0], launch.cluster[1], launch.cluster[2]};
   }
-  const CUlaunchConfig config{launch.grid[0],    launch.grid[1],
-                              launch.grid[2],    launch.block[0],
-                              launch.block[1],   launch.block[2],
-                              shared_bytes_,     stream,
-                              attributes.data(), static_cast<unsigned>(attributes.size())};
+  const CUlaunchConfig config{launch.shape.grid[0],  launch.shape.grid[1],
+                              launch.shape.grid[2],  launch.shape.block[0],
+                              launch.shape.block[1], launch.shape.block[2],
+                              shared_bytes_,         stream,
+                              attributes.data(),     static_cast<unsigned>(attributes.size())};
   const CUresult result =
       READPATH_DRIVER_FUNCTION(cuLaunchKernelEx)(&config, function_, arguments.data(), nullptr);
   if (result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES) {
@@ -165,7 +185,7 @@ void LoadedKernel::launch(cudaStream_t stream) const {
 }
 
 KernelInfo LoadedKernel::info() const {
-  const auto threads = static_cast<int>(subject_.captured.snapshot.threads_per_block());
+  const auto threads = static_cast<int>(subject_.launch.shape.threads_per_block());
   int blocks = 0;
   READPATH_DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, function_, threads,
                   shared_bytes_);
@@ -191,4 +211,4 @@ CUdeviceptr LoadedKernel::symbol(const std::string& name) const {
   return address;
 }
 
-}  // namespace readpath::captured
+}  // namespace readpath::programs

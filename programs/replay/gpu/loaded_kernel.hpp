@@ -10,7 +10,7 @@
 #include "memory.hpp"
 #include "programs/ptx/rewrites/moves.hpp"
 
-namespace readpath::captured {
+namespace readpath::programs {
 
 /// Stays loaded as long as the process lives.
 class LoadedKernel {
@@ -20,13 +20,21 @@ class LoadedKernel {
   LoadedKernel(const Subject& subject, const Memory& memory, const ptx::Rewritten& code,
                bool cap_registers = false);
 
-  /// Throws as the constructor does.
+  /// With the copies that the edited program would make before each launch. Throws as the
+  /// constructor does.
   void launch(cudaStream_t stream) const;
 
   const Places& places() const { return places_; }
   KernelInfo info() const;
+  int most_threads() const;
 
  private:
+  struct Copy {
+    CUdeviceptr to = 0, from = 0;
+    std::size_t bytes = 0;
+    std::string contents;  // if it comes from the host
+  };
+
   /// 0 if the compiler has dropped it.
   CUdeviceptr find_symbol(const std::string& name) const;
   CUdeviceptr symbol(const std::string& name) const;
@@ -37,6 +45,7 @@ class LoadedKernel {
   CUfunction function_ = nullptr;
   unsigned shared_bytes_;  // dynamic
   Places places_;
+  std::vector<Copy> copies_;
 };
 
-}  // namespace readpath::captured
+}  // namespace readpath::programs

@@ -1,7 +1,9 @@
 #include "memory.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <fstream>
+
+#include <readpath/capacity_error.hpp>
 
 #include "addresses.hpp"
 #include "programs/capture/driver.hpp"
@@ -9,7 +11,7 @@
 #include "programs/capture/format/folder.hpp"
 #include "textures.hpp"
 
-namespace readpath::captured {
+namespace readpath::programs {
 namespace {
 
 using capture::Block;
@@ -22,20 +24,18 @@ bool stays_constant(const Subject& subject, const std::string& symbol) {
          std::ranges::count(subject.kernel.tables, symbol, &ptx::Table::name) > 0;
 }
 
+// At most a chunk of it.
+const std::string& download(std::string& chunk, const char* from, std::uint64_t bytes) {
+  chunk.resize(std::min<std::uint64_t>(capture::kChunkBytes, bytes));
+  READPATH_CUDA(cudaMemcpy(chunk.data(), from, chunk.size(), cudaMemcpyDeviceToHost));
+  return chunk;
+}
+
 bool any_written(const Copies& copies) {
   return std::ranges::any_of(uses_of(copies), [](std::uint32_t use) { return use != 0; });
 }
 
 }  // namespace
-
-std::uint64_t Subject::pointer_of(const ptx::Table& table) const {
-  const capture::Bytes& argument = captured.snapshot.arguments.at(table.argument);
-  std::uint64_t pointer = 0;
-  if (table.offset + sizeof pointer <= argument.size()) {
-    std::memcpy(&pointer, &argument[table.offset], sizeof pointer);
-  }
-  return pointer;
-}
 
 Memory::Memory(const Subject& subject, int device) : subject_(subject) {
   constexpr std::uint64_t kAlignment = 256;
@@ -44,10 +44,10 @@ Memory::Memory(const Subject& subject, int device) : subject_(subject) {
     pieces_.push_back({symbol, address, bytes, total});
     total += (bytes + kAlignment - 1) / kAlignment * kAlignment;
   };
-  for (const capture::Range& range : occupy_addresses(subject.captured.snapshot, device)) {
+  for (const capture::Range& range : occupy_addresses(subject.memory, device)) {
     add("", range.begin, range.bytes());
   }
-  for (const Block& block : subject.captured.snapshot.blocks) {
+  for (const Block& block : subject.memory.blocks) {
     if (block.kind != BlockKind::symbol) continue;
     if (stays_constant(subject, block.symbol)) {
       constants_[block.symbol].resize(block.bytes);
@@ -63,7 +63,7 @@ Memory::Memory(const Subject& subject, int device) : subject_(subject) {
   zeroed(reference_, total);
   zeroed(touched_, total / ptx::kBytesPerTouchWord * sizeof(std::uint64_t));
   load();
-  recreate_textures(subject.folder, subject.captured.snapshot);
+  recreate_textures(subject.folder, subject.memory);
 }
 
 void Memory::load() {
@@ -76,17 +76,37 @@ void Memory::load() {
     char* to = before_->data() + position_of(block.address, block.symbol).value() + offset;
     READPATH_CUDA(cudaMemcpy(to, chunk.data(), chunk.size(), cudaMemcpyHostToDevice));
   };
-  capture::read_memory(subject_.folder, subject_.captured.snapshot, place);
+  capture::read_memory(subject_.folder, subject_.memory, place);
 }
 
-std::string Memory::bytes_at(std::uint64_t address, std::uint64_t bytes) const {
-  std::string contents(bytes, 0);
-  READPATH_CUDA(cudaMemcpy(contents.data(), before_->data() + position_of(address, "").value(),
-                           bytes, cudaMemcpyDeviceToHost));
-  return contents;
+std::uint64_t Memory::address_before(std::uint64_t address, std::uint64_t bytes) const {
+  const auto first = position_of(address, "");
+  if (!first || position_of(address + bytes - 1, "") != *first + bytes - 1) {
+    throw CapacityError("the table does not lie in one allocation");
+  }
+  return address_of(before_->data()) + *first;
 }
 
 std::uint64_t Memory::touched() const { return address_of(touched_->data()); }
+
+void Memory::save_touched(const std::filesystem::path& file) const {
+  std::ofstream stream(file, std::ios::binary);
+  std::string chunk;
+  for (std::uint64_t at = 0; at < touched_->bytes(); at += capture::kChunkBytes) {
+    stream << download(chunk, touched_->data() + at, touched_->bytes() - at);
+  }
+  // A later process can do without it.
+  if (!stream.flush()) remove(file);
+}
+
+void Memory::load_touched(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string chunk(capture::kChunkBytes, 0);
+  for (char* to = touched_->data(); stream.read(chunk.data(), std::ssize(chunk)).gcount() > 0;
+       to += stream.gcount()) {
+    READPATH_CUDA(cudaMemcpy(to, chunk.data(), stream.gcount(), cudaMemcpyHostToDevice));
+  }
+}
 
 void Memory::restore(const Stretch& stretch, const Places& places, cudaStream_t stream) const {
   if (places[stretch.piece] == 0) return;
@@ -111,33 +131,52 @@ void Memory::keep_as_reference(const Places& places) {
   }
 }
 
-Difference Memory::against_reference(const Places& places) const {
-  std::vector<Copies> all;
+Differences Memory::against_reference(const Places& places) const {
+  const std::vector<Block>& blocks = subject_.memory.blocks;
+  std::vector<Copies> parts(blocks.size());
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
+    const ptx::MappedMemory& piece = pieces_[i];
     if (places[i] == 0) continue;
-    all.emplace_back(before_and_after(pieces_[i].at, pieces_[i].bytes)).first = places[i];
+    const auto part = [&](std::uint64_t at, std::uint64_t bytes) {
+      Copies copies = before_and_after(at, bytes);
+      copies.first = places[i] + (at - piece.at);
+      return copies;
+    };
+    capture::Ranges covered;
+    for (std::size_t k = 0; k < blocks.size(); ++k) {
+      const auto at = position_of(blocks[k]);
+      if (!at || *at - piece.at >= piece.bytes) continue;
+      parts[k] = part(*at, blocks[k].bytes);
+      covered.add({*at, *at + blocks[k].bytes});
+    }
+    for (const capture::Range& gap : covered.outside({piece.at, piece.at + piece.bytes})) {
+      parts.push_back(part(gap.begin, gap.bytes()));
+    }
   }
-  return compare(all);
+  Differences differences = compare(parts);
+  Difference gaps;
+  for (std::size_t k = blocks.size(); k < differences.size(); ++k)
+    gaps.bytes += differences[k].bytes;
+  differences.resize(blocks.size());
+  differences.push_back(gaps);
+  return differences;
 }
 
-Difference Memory::changes() const { return compare({before_and_after(0, before_->bytes())}); }
+Difference Memory::changes() const { return compare({before_and_after(0, before_->bytes())})[0]; }
 
-bool Memory::reference_matches_program() const {
-  std::string chunk;
-  for (const Block& block : subject_.captured.snapshot.blocks) {
-    const auto at = position_of(block.address, block.symbol);
-    if (block.checksum_after == 0 || !at || !any_written(before_and_after(*at, block.bytes)))
-      continue;
-    std::uint64_t sum = 0;
-    for (std::uint64_t offset = 0; offset < block.bytes; offset += capture::kChunkBytes) {
-      chunk.resize(std::min<std::uint64_t>(capture::kChunkBytes, block.bytes - offset));
-      READPATH_CUDA(cudaMemcpy(chunk.data(), reference_->data() + *at + offset, chunk.size(),
-                               cudaMemcpyDeviceToHost));
-      sum = capture::checksum(chunk, sum);
-    }
-    if (sum != block.checksum_after) return false;
+bool Memory::differs_from_program(const Block& block) const {
+  if (block.checksum_after == 0) return false;
+  const auto at = position_of(block);
+  if (!at || !any_written(before_and_after(*at, block.bytes))) {
+    return block.checksum_after != block.checksum;
   }
-  return true;
+  std::string chunk;
+  std::uint64_t sum = 0;
+  for (std::uint64_t offset = 0; offset < block.bytes; offset += capture::kChunkBytes) {
+    sum = capture::checksum(
+        download(chunk, reference_->data() + *at + offset, block.bytes - offset), sum);
+  }
+  return sum != block.checksum_after;
 }
 
 void Memory::find_inputs(bool all) {
@@ -172,6 +211,10 @@ void Memory::spoil() {
   }
 }
 
+std::optional<std::uint64_t> Memory::position_of(const Block& block) const {
+  return block.kind == BlockKind::array ? std::nullopt : position_of(block.address, block.symbol);
+}
+
 std::optional<std::uint64_t> Memory::position_of(std::uint64_t address,
                                                  const std::string& symbol) const {
   for (const ptx::MappedMemory& piece : pieces_) {
@@ -187,4 +230,4 @@ Copies Memory::before_and_after(std::uint64_t at, std::uint64_t bytes) const {
           at};
 }
 
-}  // namespace readpath::captured
+}  // namespace readpath::programs

@@ -7,21 +7,9 @@
 #include <readpath/cuda/buffer.hpp>
 
 #include "differences.hpp"
-#include "programs/capture/format/capture.hpp"
-#include "programs/ptx/survey/survey.hpp"
+#include "programs/replay/replayer.hpp"
 
-namespace readpath::captured {
-
-/// One launch to replay.
-struct Subject {
-  std::filesystem::path folder;
-  const capture::Kernel& captured;
-  const ptx::Module& module;
-  const ptx::Kernel& kernel;
-
-  /// The value of a pointer table.
-  std::uint64_t pointer_of(const ptx::Table& table) const;
-};
+namespace readpath::programs {
 
 /// Where each piece is for one loaded kernel, which has symbols of its own; 0 for one that it
 /// lacks.
@@ -36,9 +24,13 @@ class Memory {
   const std::vector<ptx::MappedMemory>& pieces() const { return pieces_; }
   /// The symbols that it cannot write.
   const std::map<std::string, std::string>& constants() const { return constants_; }
-  /// From the state before the launch.
-  std::string bytes_at(std::uint64_t address, std::uint64_t bytes) const;
+  /// Where these bytes of an allocation are kept as they were. Throws CapacityError.
+  std::uint64_t address_before(std::uint64_t address, std::uint64_t bytes) const;
+
+  /// The survey's map, which a file keeps for a later process.
   std::uint64_t touched() const;
+  void save_touched(const std::filesystem::path& file) const;
+  void load_touched(const std::filesystem::path& file);
 
   /// Brings back the state before the launch.
   void restore(const Places& places, cudaStream_t stream = nullptr) const;
@@ -46,11 +38,11 @@ class Memory {
   void restore_inputs(const Places& places, cudaStream_t stream) const;
 
   void keep_as_reference(const Places& places);
-  Difference against_reference(const Places& places) const;
+  Differences against_reference(const Places& places) const;
   /// Between the state before the launch and the reference.
   Difference changes() const;
-  /// Whether the program's own launch left the reference's bytes in the blocks that it writes.
-  bool reference_matches_program() const;
+  /// Whether the program's own launch left other bytes than the reference's in this block.
+  bool differs_from_program(const capture::Block& block) const;
 
   /// These follow the survey.
   void find_inputs(bool all);
@@ -67,6 +59,7 @@ class Memory {
 
   /// Where the copies keep this byte of an allocation, or this symbol.
   std::optional<std::uint64_t> position_of(std::uint64_t address, const std::string& symbol) const;
+  std::optional<std::uint64_t> position_of(const capture::Block& block) const;
   Copies before_and_after(std::uint64_t at, std::uint64_t bytes) const;
   void restore(const Stretch& stretch, const Places& places, cudaStream_t stream) const;
 
@@ -81,4 +74,4 @@ inline std::uint64_t address_of(const void* device) {
   return reinterpret_cast<std::uint64_t>(device);
 }
 
-}  // namespace readpath::captured
+}  // namespace readpath::programs

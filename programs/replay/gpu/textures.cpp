@@ -7,7 +7,7 @@
 #include "programs/capture/array_copy.hpp"
 #include "programs/capture/format/folder.hpp"
 
-namespace readpath::captured {
+namespace readpath::programs {
 namespace {
 
 template <class Descriptor>
@@ -33,17 +33,17 @@ CUarray make_array(const CUDA_ARRAY3D_DESCRIPTOR& shape, const std::string& cont
 
 }  // namespace
 
-void recreate_textures(const std::filesystem::path& folder, const capture::Snapshot& snapshot) {
-  if (snapshot.textures.empty()) return;
+void recreate_textures(const std::filesystem::path& folder, const capture::MemoryImage& memory) {
+  if (memory.textures.empty()) return;
   std::map<std::uint64_t, std::string> arrays;
   capture::read_memory(
-      folder, snapshot,
+      folder, memory,
       [&](const capture::Block& block, std::uint64_t offset, std::string_view chunk) {
         if (block.kind != capture::BlockKind::array) return;
         arrays[block.address].resize(offset);  // two textures may share it
         arrays[block.address] += chunk;
       });
-  for (const capture::Texture& texture : snapshot.textures) {  // in the order of their handles
+  for (const capture::Texture& texture : memory.textures) {  // in the order of their handles
     auto resource = descriptor_from<CUDA_RESOURCE_DESC>(texture.resource);
     const auto sampling = descriptor_from<CUDA_TEXTURE_DESC>(texture.sampling);
     const auto view = descriptor_from<CUDA_RESOURCE_VIEW_DESC>(texture.view);
@@ -64,4 +64,4 @@ void recreate_textures(const std::filesystem::path& folder, const capture::Snaps
   }
 }
 
-}  // namespace readpath::captured
+}  // namespace readpath::programs

@@ -11,8 +11,7 @@ int main(int argc, char** argv) {
   try {
     if (argc == 1) {
       readpath::Run run = readpath::sample_run();
-      const readpath::TriedTable table{.lines = {{"k.cu", 1}}};
-      run.context.tried = {{{.name = "k", .tables = {table}, .variants = {{"T to ldg"}}}}};
+      run.context.tried.text = run.context.witness.text = "{}";
       std::cout << readpath::to_json(run);
       return readpath::kExitDone;
     }

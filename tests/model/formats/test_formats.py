@@ -40,16 +40,11 @@ class Schema(unittest.TestCase):
     def test_every_written_field_is_described(self):
         run = json.loads(tool())
         ours = run["context"]["readpath"]
-        kernel = ours["tried"]["kernels"][0]
         for name, value in [
             ("readpath", ours),
             ("gpu", ours["gpu"]),
             ("case", run["cases"][0] | run["cases"][1] | run["cases"][2]),
             ("row", run["benchmarks"][0]),
-            ("tried_kernel", kernel),
-            ("tried_table", kernel["tables"][0]),
-            ("tried_line", kernel["tables"][0]["lines"][0]),
-            ("tried_variant", kernel["variants"][0]),
         ]:
             self.assertEqual(set(value), set(self.schema["$defs"][name]["properties"]))
 

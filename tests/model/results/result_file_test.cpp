@@ -74,14 +74,14 @@ TEST(ResultFile, ASuiteReadsBackAsDeclaredAndOutranksTheReleasedOne) {
 
 TEST(ResultFile, AnObjectWhoseFieldsAreUnknownIsKeptWhole) {
   auto run = sample_run();
-  EXPECT_EQ(to_json(run).find("concluded"), std::string::npos);
+  EXPECT_EQ(to_json(run).find("tried"), std::string::npos);
   EXPECT_EQ(parse(to_json(run)).context.witness.text, "");
 
-  run.context.concluded.text = R"({"a":[1,0.123456789012,null,{"b":"é\""}],"c":{}})";
+  run.context.tried.text = R"({"a":[1,0.123456789012,null,{"b":"é\""}],"c":{}})";
   run.context.witness.text = "{}";
   const std::string saved = to_json(run);
-  EXPECT_NE(saved.find("\"concluded\": {\n"), std::string::npos);
-  EXPECT_EQ(parse(saved).context.concluded.text, run.context.concluded.text);
+  EXPECT_NE(saved.find("\"tried\": {\n"), std::string::npos);
+  EXPECT_EQ(parse(saved).context.tried.text, run.context.tried.text);
   EXPECT_EQ(parse(saved).context.witness.text, "{}");
   EXPECT_TRUE(refused(replaced(saved, "\"witness\": {}", "\"witness\": []"),
                       "context.readpath.witness must be an object, not []"));

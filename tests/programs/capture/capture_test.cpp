@@ -1,10 +1,12 @@
 // A kept capture, and the command's faults that need no GPU.
 #include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
 
-#include "cli/commands/try.hpp"
+#include "cli/program_commands/try.hpp"
 #include "programs/capture/format/checksum.hpp"
 #include "programs/capture/format/folder.hpp"
 #include "programs/capture/format/ranges.hpp"
+#include "programs/plan/launches/code_shelf.hpp"
 #include "system/private_folder.hpp"
 #include "tests/programs/ptx/small_module.hpp"
 
@@ -26,16 +28,19 @@ class KeptCapture : public ::testing::Test {
  protected:
   KeptCapture() {
     capture::Kernel kernel{"k", capture::checksum("image"), capture::checksum("ptx")};
-    kernel.snapshot = {.id = 7,
-                       .arguments = {{1, 2}},
-                       .blocks = {{.bytes = 6, .checksum = capture::checksum("memory")}}};
+    kernel.launches = {{.arguments = {{1, 2}}, .memory = 7}};
     files_ = {capture::image_file(path(), kernel.image), capture::ptx_file(path(), kernel.ptx),
               capture::memory_file(path(), 7), capture::index_file(path())};
     capture::write_file(files_[0], "image");
     capture::write_file(files_[1], "ptx");
     capture::write_file(files_[2], "memory");
     capture::write_file(capture::memory_file(path(), 6), "a warm-up");
-    capture::seal(path(), {"./app", 3, 0, {kernel}});
+    capture::seal(path(), {"app",
+                           3,
+                           false,
+                           0,
+                           {kernel},
+                           {{7, {{.bytes = 6, .checksum = capture::checksum("memory")}}}}});
   }
 
   const fs::path& path() const { return folder_.path(); }
@@ -47,7 +52,7 @@ class KeptCapture : public ::testing::Test {
 TEST_F(KeptCapture, ReadsBackAndHoldsOnlyWhatItNames) {
   const capture::Capture read = capture::open_capture(path());
   EXPECT_EQ(read.program_exit, 3);
-  EXPECT_THAT(read.kernels.at(0).snapshot.arguments, ElementsAre(ElementsAre(1, 2)));
+  EXPECT_THAT(read.kernels.at(0).launches.at(0).arguments, ElementsAre(ElementsAre(1, 2)));
   EXPECT_THAT(std::vector<fs::path>(fs::directory_iterator(path()), {}),
               ::testing::UnorderedElementsAreArray(files_));
 }
@@ -70,8 +75,31 @@ TEST_F(KeptCapture, ExitsTwoWhenAnyFileIsChangedCutOrGone) {
 }
 
 TEST_F(KeptCapture, RefusesAnotherFormatByName) {
-  capture::write_file(files_[3], R"({"format": 2})");
-  EXPECT_THAT(try_with({"--replay", path().c_str()}).second, HasSubstr("format 2"));
+  capture::write_file(files_[3], R"({"format": 3})");
+  EXPECT_THAT(try_with({"--replay", path().c_str()}).second, HasSubstr("format 3"));
+}
+
+TEST_F(KeptCapture, OpensWithFieldsThatThisVersionLacksOrHasNotKnown) {
+  nlohmann::json index = nlohmann::json::parse(capture::read_file(files_[3]));
+  for (const char* field : {"checksum", "format", "stopped"}) index.erase(field);
+  index["kernels"][0]["of_a_later_version"] = 1;
+  index["checksum"] = capture::checksum(index.dump());
+  index["format"] = capture::kFormatVersion;
+  capture::write_file(files_[3], index.dump());
+  EXPECT_EQ(capture::open_capture(path()).kernels.at(0).name, "k");
+}
+
+TEST(ReleasedCapture, OpensWhole) {
+  const capture::Capture read =
+      capture::open_capture(READPATH_SOURCE_DIR "/tests/released/fixtures/capture");
+  const capture::Kernel& kernel = read.kernels.at(0);
+  const capture::Launch& launch = kernel.launches.at(0);
+  EXPECT_EQ(std::tuple(read.program, kernel.launch_count, kernel.habits.known),
+            std::tuple("tiny", 3, false));
+  EXPECT_EQ(std::tuple(launch.number, launch.count, launch.time_ns), std::tuple(2, 3, 15776));
+  EXPECT_EQ(launch.shape, (capture::Shape{{8, 1, 1}, {256, 1, 1}}));
+  EXPECT_EQ(launch.arguments.size(), 2);
+  EXPECT_EQ(read.memory_of(launch).bytes(), 17408);
 }
 
 TEST_F(KeptCapture, IsNeverWrittenOver) {
@@ -85,6 +113,11 @@ TEST(TryCommand, RefusesBadUsage) {
                                              {"--replay", "x", "--", "true"},
                                              {"--path", "param", "--", "true"},
                                              {"--launch", "0", "--", "true"},
+                                             {"--assume", "T=sorted", "--", "true"},
+                                             {"--assume", "T:entries=", "--", "true"},
+                                             {"--seconds", "0", "--", "true"},
+                                             {"--out", "x", "--patch", "./x", "--", "true"},
+                                             {"--json", "--patch", "/dev/stdout", "--", "true"},
                                              {"--kernel", "(", "--", "true"}}) {
     EXPECT_EQ(try_with(words).first, kExitBadInput);
   }
@@ -115,7 +148,8 @@ TEST(PrivateFolder, IsClosedToOthersAndGoesUnlessKept) {
 
 TEST(CodeShelf, SaysWhyAKernelIsPassedOver) {
   const PrivateFolder folder;
-  CodeShelf shelf(folder.path());
+  using capture::Obstacle;
+  programs::CodeShelf shelf(folder.path());
   const auto prospect = [&](const std::string& image, int architecture = 90) {
     capture::write_file(capture::image_file(folder.path(), capture::checksum(image)), image);
     return shelf.inspect({capture::Topic::launch, "k", capture::checksum(image), architecture}, {});
@@ -124,11 +158,11 @@ TEST(CodeShelf, SaysWhyAKernelIsPassedOver) {
   EXPECT_TRUE(shelf.inspect({capture::Topic::launch, "k", 1}, {}).lacks_image);
   EXPECT_THAT(prospect(with_table).needs.symbols, ElementsAre("T"));
   EXPECT_EQ(shelf.code(prospect(with_table).ptx).kernels.size(), 1);
-  EXPECT_THAT(prospect(with_table, 75).reason, HasSubstr("code=compute_75"));
-  EXPECT_THAT(prospect("\177ELF").reason, HasSubstr("no PTX"));
+  EXPECT_EQ(prospect(with_table, 75).obstacle.detail, "75");
+  EXPECT_EQ(prospect("\177ELF").obstacle.kind, Obstacle::no_ptx);
   const ptx::SmallModule math("ld.global.u32 %r0, [__cudart_pi];", ".global .b32 __cudart_pi[6];");
-  EXPECT_THAT(prospect(*math.module.storage).reason, HasSubstr("math library"));
-  EXPECT_EQ(prospect(*ptx::SmallModule("ret;").module.storage).reason, "it reads no table");
+  EXPECT_THAT(prospect(*math.module.storage).obstacle.detail, HasSubstr("math library"));
+  EXPECT_EQ(prospect(*ptx::SmallModule("ret;").module.storage).obstacle.kind, Obstacle::no_table);
 }
 
 TEST(AddressRanges, JoinWhereTheyTouch) {

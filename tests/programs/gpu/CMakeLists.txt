@@ -16,7 +16,7 @@ if(NOT READPATH_TEST_PYTHON)
   readpath_skipped_test(gpu.try gpu "needs Python 3")
   return()
 endif()
-foreach(name IN ITEMS Advice Proof Programs Faults Sanitizer)
+foreach(name IN ITEMS Advice Proof WholeRun Programs Faults Sanitizer)
   add_test(NAME gpu.try.${name} COMMAND ${READPATH_TEST_PYTHON} -B -m unittest -v try_test.${name}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(gpu.try.${name} PROPERTIES

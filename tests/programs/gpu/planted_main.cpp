@@ -5,15 +5,15 @@
 
 namespace {
 
-using readpath::Path;
-using readpath::ptx::Rewritten;
+using namespace readpath;
+using namespace readpath::programs;
 
 bool plants(const char* word) {
   const char* words = std::getenv("PLANT");
   return words != nullptr && std::string_view(words).find(word) != std::string_view::npos;
 }
 
-void insert_before(Rewritten& code, const char* instruction, const std::string& text) {
+void insert_before(ptx::Rewritten& code, const char* instruction, const std::string& text) {
   code.ptx.insert(code.ptx.rfind(instruction), text);
 }
 
@@ -23,22 +23,44 @@ constexpr const char* kLongWait = R"({ .reg .b64 %from, %now; .reg .pred %early;
   planted: mov.u64 %now, %globaltimer; sub.u64 %now, %now, %from;
   setp.lt.u64 %early, %now, 60000000000; @%early bra planted; })";
 
-Rewritten planted_rewrite(const readpath::ptx::Module& module, const readpath::ptx::Kernel& kernel,
-                          const std::vector<readpath::ptx::Move>& moves,
-                          const readpath::ptx::RunFacts* facts) {
-  Rewritten code = rewrite(module, kernel, moves, facts);
-  const Path path = moves[0].path;
-  if (path == Path::ldg && plants("silent")) insert_before(code, "st.global", "ret; ");
-  if (path == Path::texture && plants("unfilled")) code.fills.clear();
-  if (path == Path::global && plants("crash")) insert_before(code, "ret;", "trap; ");
-  if (path == Path::constant_indexed && plants("hang")) insert_before(code, "ret;", kLongWait);
-  if (path == Path::shared && plants("newer")) code.ptx[code.ptx.find('.', 1) + 1] = '9';
-  return code;
+std::vector<Form> planted(std::vector<Form> forms) {
+  for (auto& [name, kind, code, path] : forms) {
+    if (kind != Form::rewritten) continue;
+    if (path == Path::ldg && plants("silent")) insert_before(code, "st.global", "ret; ");
+    if (path == Path::texture && plants("unfilled")) code.fills.clear();
+    if (path == Path::global && plants("crash")) insert_before(code, "ret;", "trap; ");
+    if (path == Path::constant_indexed && plants("hang")) insert_before(code, "ret;", kLongWait);
+    if (path == Path::shared && plants("newer")) code.ptx[code.ptx.find('.', 1) + 1] = '9';
+  }
+  return forms;
+}
+
+class Planting : public Replayer {
+ public:
+  explicit Planting(std::unique_ptr<Replayer> real) : real_(std::move(real)) {}
+
+  Survey survey() override { return real_->survey(); }
+  Baseline baseline() override { return real_->baseline(); }
+  std::vector<Checked> check(const std::vector<Form>& forms) override {
+    return real_->check(planted(forms));
+  }
+  Run time(const std::vector<Form>& forms, const Timing& timing) override {
+    return real_->time(planted(forms), timing);
+  }
+
+ private:
+  std::unique_ptr<Replayer> real_;
+};
+
+Bench planting_bench(int device) {
+  const Bench real = gpu_bench(device);
+  return {real.describe, [real](const auto&... arguments) {
+            return std::make_unique<Planting>(real.open(arguments...));
+          }};
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  return readpath::cli::dispatch(
-      argc, argv, {readpath::cli::try_command({argv, argv + argc}, planted_rewrite)});
+  return cli::dispatch(argc, argv, {cli::try_command({argv, argv + argc}, {planting_bench})});
 }

@@ -107,6 +107,13 @@ __global__ void aliased(const unsigned* table, unsigned* out) {
   out[thread()] = table[thread() % 256];
 }
 
+// `fill` is the address of `in_symbol`.
+__global__ void by_two_names(unsigned* fill, unsigned* out) {
+  fill[thread()] = thread() + 1;
+  __syncthreads();
+  out[thread()] = in_symbol[thread() ^ 1];
+}
+
 __global__ void textured(cudaTextureObject_t line, cudaTextureObject_t image, unsigned* out) {
   out[thread()] = chase_words(tex1Dfetch<unsigned>(line, static_cast<int>(thread())) +
                               tex2D<unsigned>(image, threadIdx.x % 64, blockIdx.x % 64));
@@ -180,6 +187,30 @@ void play_doubts() {
   finds_nothing<<<kGrid, kBlock>>>(input, output);
   copies<<<kGrid, kBlock>>>(input, output);
   aliased<<<kGrid, kBlock>>>(output, output);
+}
+
+void play_shapes() {
+  for (int i = 0; i < 22; ++i) {
+    const int block = i < 2 ? 1024 : 64;
+    lookup<<<kThreads / block, block>>>(input, output);
+  }
+}
+
+void play_alias() {
+  void* address = nullptr;
+  READPATH_CUDA(cudaGetSymbolAddress(&address, in_symbol));
+  by_two_names<<<kGrid, kBlock>>>(static_cast<unsigned*>(address), output);
+}
+
+// Small grids on two streams, so that they run side by side.
+void play_pointers() {
+  const unsigned* tables[2] = {on_device(noise(1024, 4)), on_device(noise(259, 5))};
+  unsigned* outputs[2] = {zeros(), zeros()};
+  cudaStream_t streams[2] = {};
+  for (cudaStream_t& stream : streams) READPATH_CUDA(cudaStreamCreate(&stream));
+  for (int i = 0; i < 400; ++i) {
+    by_pointer<<<64, kBlock, 0, streams[i % 2]>>>(tables[i % 2], input, outputs[i % 2]);
+  }
 }
 
 void play_textures() {
@@ -288,6 +319,9 @@ const std::map<std::string, void (*)()> kScenes = {
     {"refill", [] { launch_lookup(), fill_words(7), launch_lookup(); }},
     {"kinds", play_kinds},
     {"doubts", play_doubts},
+    {"shapes", play_shapes},
+    {"alias", play_alias},
+    {"pointers", play_pointers},
     {"textures", play_textures},
     {"memory", play_other_memory},
     {"graph", play_graph},

@@ -6,6 +6,7 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 import unittest
 
 from program import PROGRAM, ProgramTest
@@ -50,7 +51,7 @@ class Advice(TryTest):
         for name, kernel in kernels.items():
             with self.subTest(name):
                 self.assertGreaterEqual(list(statuses(kernel).values()).count("ok"), 7)
-                self.assertFalse([w for w in kernel["warnings"] if "other bytes" in w])
+                self.assertIsNotNone(kernel["best"], kernel["reason"])
         self.assertAlmostEqual(sum(kernel["time_share"] for kernel in kernels.values()), 1)
         self.assertEqual(set(kernels["both"]["best"]["moves"]), {"words", "other_words"})
         (load,) = kernels["four_addresses"]["tables"][0]["loads"]
@@ -63,15 +64,14 @@ class Advice(TryTest):
 
     def test_a_kept_capture_feeds_the_other_commands(self):
         kernel = self.played("refill", "--keep", "kept", "--out", "run.json")["lookup"]
-        self.assertEqual(kernel["launch"], 2)
-        self.assertIn("refills words", " ".join(kernel["best"]["depends_on"]))
-        self.assertIn("subject.cu:", kernel["best"]["edit"])
+        self.assertEqual((kernel["launch"], kernel["launches"]), (2, 2))
+        self.assertIn("__device__", kernel["best"]["edit"])
         trace = next(table["trace"] for table in kernel["tables"] if table["name"] == "words")
         self.readpath("advise", "--element", "u32", "--entries", "256", "--trace", trace["file"])
         again = self.tried("--replay", "kept", "--out", "again.json", "--counters", "off")
         self.assertEqual(statuses(again["lookup"]), statuses(kernel))
-        self.assertIn("lookup", self.readpath("show", "again.json").stdout)
-        self.readpath("compare", "run.json", "run.json")
+        self.assertIn("lookup: move words", self.readpath("show", "again.json").stdout)
+        self.readpath("compare", "run.json", "again.json")
         saved = json.loads((self.folder / "run.json").read_text())["context"]["readpath"]
         edits = {one["name"]: one["edit"] for one in saved["tried"]["kernels"]}
         self.assertEqual(edits["lookup"], kernel["best"]["edit"])
@@ -88,15 +88,16 @@ class Proof(TryTest):
         self.assertIn("did not end", reasons["constant_indexed"])
         self.assertEqual(list(statuses(kernel).values()).count("failed"), 4)
         self.assertEqual(statuses(kernel)["shared"], "ok")
-        self.assertIn("shared", kernel["best"]["moves"]["words"])
+        self.assertIn("shared", (kernel["best"]["faster"] or kernel["best"])["moves"]["words"])
 
     def test_what_cannot_be_proven_is_not_advised(self):
         kernels = self.played("doubts", *LDG)
         self.assertEqual(statuses(kernels["float_sums"])["ldg"], "ok")
         self.assertLess(0, kernels["float_sums"]["tolerance"])
         self.assertLess(kernels["float_sums"]["tolerance"], 0.01)
+        self.assertEqual(kernels["appends"]["best"]["moves"], {})
+        self.assertIn("run to run", " ".join(kernels["appends"]["warnings"]))
         reasons = {
-            "appends": "run to run",
             "finds_nothing": "changes no byte",
             "copies": "streamed",
             "aliased": "also writes",
@@ -106,6 +107,22 @@ class Proof(TryTest):
             self.assertIn(reason, kernels[name]["reason"])
 
 
+class WholeRun(TryTest):
+    def test_every_shape_that_holds_time_is_replayed(self):
+        kernel = self.played("shapes", *LDG)["lookup"]
+        groups = [(one["block"][0], one["count"]) for one in kernel["replayed"]]
+        self.assertEqual(groups, [(64, 20), (1024, 2)])
+
+    def test_a_replay_that_is_not_the_programs_launch_gets_no_verdict(self):
+        self.assertIn("other bytes", self.played("alias", code=3)["by_two_names"]["reason"])
+
+    def test_a_pointer_is_held_against_every_launch(self):
+        self.played("pointers", "--keep", "kept", "--path", "shared")
+        for fact, cause in (("table:entries=260", "ends after 259"), ("table=one-stream", "same time")):
+            done = self.readpath("try", "--replay", "kept", "--assume", fact, code=2)
+            self.assertIn(cause, done.stderr)
+
+
 class Programs(TryTest):
     def test_it_replays_or_refuses_by_name_and_the_output_stays(self):
         scenes = "textures memory graph cooperative driver"
@@ -113,7 +130,6 @@ class Programs(TryTest):
         self.assertEqual(self.said, subprocess.check_output([SUBJECT, *scenes.split()], text=True))
         for name in ("textured", "lookup", "in_place", "cooperates", "from_text"):
             self.assertEqual(statuses(kernels[name])["ldg"], "ok")
-            self.assertFalse([w for w in kernels[name]["warnings"] if "other bytes" in w])
         self.assertIn("managed", " ".join(kernels["lookup"]["warnings"]))
         self.assertIn("mapped host memory", kernels["either"]["reason"])
         self.assertIn("graph", kernels["both"]["reason"])
@@ -138,30 +154,32 @@ class Faults(TryTest):
         self.readpath("try", "--", "./absent", code=2)
 
     def test_a_capture_past_the_cap(self):
-        self.assertIn(
-            "--max-bytes", self.played("lookup", "--max-bytes", "1MiB")["lookup"]["reason"]
-        )
+        kernel = self.played("lookup", "--max-bytes", "1MiB", code=3)["lookup"]
+        self.assertIn("--max-bytes", kernel["reason"])
 
     def test_a_capture_past_the_disk(self):
         script = ("sh", "-c", 'ulimit -f 1000; exec "$0" lookup', SUBJECT)
-        self.assertIn("ulimit -f", self.tried("--", *script)["lookup"]["reason"])
+        self.assertIn("ulimit -f", self.tried("--", *script, code=3)["lookup"]["reason"])
 
     def test_a_missing_unpacker_is_named(self):
         kernels = self.played("lookup", env={"READPATH_CUOBJDUMP": "absent"}, code=3)
         self.assertIn("cuobjdump", kernels["lookup"]["reason"])
 
     def test_a_kernel_that_waits_for_another(self):
-        self.assertIn("cannot be replayed alone", self.played("waiting")["waits"]["reason"])
+        self.assertIn("cannot be replayed alone", self.played("waiting", code=3)["waits"]["reason"])
         self.assertEqual(self.said, subprocess.check_output([SUBJECT, "waiting"], text=True))
 
-    def test_an_interrupt_stops_both_and_leaves_nothing(self):
-        command = [PROGRAM, "try", "--", SUBJECT, "lookup", "sleep"]
+    def test_an_interrupt_stops_the_program_and_what_it_ran_is_judged(self):
+        command = [PROGRAM, "try", "--json", *LDG, "--", SUBJECT, "lookup", "sleep"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         environment = {**os.environ, "TMPDIR": str(self.folder)}
-        with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE) as process:
+        with subprocess.Popen(command, env=environment, **pipes) as process:
             self.assertEqual(process.stderr.readline(), b"asleep\n")
+            time.sleep(0.5)  # it is killed, so its times must have been told by then
             process.send_signal(signal.SIGINT)
-            process.communicate(timeout=10)  # which the program would hold open
-        self.assertEqual(process.returncode, 128 + signal.SIGINT)
+            (kernel,) = json.loads(process.communicate(timeout=30)[0])["kernels"]
+        self.assertEqual((process.returncode, kernel["launches"]), (0, 4))
+        self.assertIsNotNone(kernel["best"])
         self.assertEqual(list(self.folder.iterdir()), [])
 
 
@@ -172,7 +190,7 @@ class Sanitizer(TryTest):
         # The replay asks the driver for symbols that a kernel may lack.
         tool = ("--report-api-errors", "no", "--target-processes", "all", "--log-file", "%p.log")
         done = self.readpath(
-            *tool, PROGRAM, "try", "--replay", "kept", "--json", program="compute-sanitizer"
+            *tool, PROGRAM, "try", "--replay", "kept", "--json", program="compute-sanitizer", code=None
         )
         logs = "".join(log.read_text() for log in self.folder.glob("*.log"))
         if "not supported" in logs:

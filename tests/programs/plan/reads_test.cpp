@@ -1,9 +1,10 @@
 #include <readpath/model/trace_file.hpp>
 
+#include "programs/output/tried/words.hpp"
 #include "support.hpp"
 #include "tests/model/traces/parse_trace.hpp"
 
-namespace readpath::tryout {
+namespace readpath::programs {
 namespace {
 
 // `count` reads of a table's one load, all with these offsets.
@@ -20,28 +21,28 @@ ptx::ProbeReads reads_of(std::size_t table, std::uint64_t count, OffsetOfLane of
   return seen;
 }
 
-TableReport surveyed(const Lookups& code, const ptx::ProbeReads& seen) {
+TableRecord surveyed(const Lookups& code, const ptx::ProbeReads& seen) {
   return describe_tables(code.module, code.kernel, {seen})[seen.probe.table];
 }
 
 TEST(Survey, CountsThePassesOfTheLanesThatRead) {
   const Lookups code;
   const auto spread = [](int lane) { return 4 * lane; };
-  const TableReport table = surveyed(code, reads_of(code.index_of("T"), 1000, spread, 0xff00));
+  const TableRecord table = surveyed(code, reads_of(code.index_of("T"), 1000, spread, 0xff00));
   ASSERT_EQ(table.loads.size(), 1);
   EXPECT_EQ(place_of(table.loads[0]), "crc.cu:31");
   EXPECT_EQ(table.loads[0].reads, 1000);
   EXPECT_EQ(table.loads[0].distinct_addresses, 8);
   EXPECT_EQ(table.loads[0].passes, 8);
-  EXPECT_TRUE(table.in_bounds);
+  EXPECT_FALSE(table.past_end);
   EXPECT_EQ(surveyed(code, reads_of(code.index_of("p"), 1000, spread)).loads[0].passes, 1);
 }
 
 TEST(Survey, SeesAReadOutsideTheTable) {
   const Lookups code;
   for (const int offset : {-4, 1024}) {
-    EXPECT_FALSE(
-        surveyed(code, reads_of(code.index_of("T"), 1, [=](int) { return offset; })).in_bounds);
+    EXPECT_TRUE(
+        surveyed(code, reads_of(code.index_of("T"), 1, [=](int) { return offset; })).past_end);
   }
 }
 
@@ -49,7 +50,7 @@ TEST(Survey, TellsTablesFromStreams) {
   const Lookups code;
   const std::size_t pointer = code.index_of("p");
   const auto row = [](int lane) { return 120 + 4 * lane; };
-  const TableReport small = surveyed(code, reads_of(pointer, 1000, row));
+  const TableRecord small = surveyed(code, reads_of(pointer, 1000, row));
   EXPECT_EQ(std::tuple(small.streamed, small.first, small.bytes), std::tuple(false, 120, 128));
   EXPECT_TRUE(surveyed(code, reads_of(pointer, 1, row)).streamed);
 
@@ -85,4 +86,4 @@ TEST(Survey, ThinsEarlyReadsToTheChanceOfLateOnes) {
 }
 
 }  // namespace
-}  // namespace readpath::tryout
+}  // namespace readpath::programs

@@ -1,12 +1,11 @@
 // A kernel with one table of each kind, and times to judge it by.
 #pragma once
 
-#include "programs/patch/edit.hpp"
-#include "programs/plan/reads.hpp"
-#include "programs/plan/variants.hpp"
+#include "programs/plan/trials/reads.hpp"
+#include "programs/plan/trials/variants.hpp"
 #include "tests/programs/ptx/small_module.hpp"
 
-namespace readpath::tryout {
+namespace readpath::programs {
 
 /// Reads T and U (constant), G (global), p (a pointer) and s (by value), and writes through q.
 inline constexpr const char* kLookups = R"(
@@ -29,32 +28,26 @@ struct Lookups : ptx::SmallModule {
                                   "\"\n.const .align 4 .b8 T[1024]; .const .b8 U[255];\n"
                                   ".global .align 8 .b8 G[4096];"),
         tables(describe_tables(module, kernel)) {
-    TableReport& pointer = tables[index_of("p")];
-    pointer.surveyed = pointer.in_bounds = true;
+    TableRecord& pointer = tables[index_of("p")];
+    pointer.surveyed = true;
     pointer.reads = 1;
     pointer.first = 32;
     pointer.bytes = 512;
     facts.extents[index_of("p")] = {0x1000, pointer.first, pointer.bytes};
     facts.shared_limit = 200 << 10;
-    captured.snapshot.block = {256, 1, 1};
   }
 
   std::vector<ptx::Move> move(std::string_view table, Path path) const {
     return {{index_of(table), path}};
   }
 
-  MoveToMake to_make(const std::vector<ptx::Move>& moves) const {
-    return {module, kernel, facts, captured, tables, moves};
-  }
-
-  std::vector<TableReport> tables;
+  std::vector<TableRecord> tables;
   ptx::RunFacts facts;
-  capture::Kernel captured{"k"};
 };
 
-inline Variant timed(std::vector<ptx::Move> moves, double micros, double spread = 0.002) {
+inline VariantRecord timed(std::vector<ptx::Move> moves, double micros, double spread = 0.002) {
   const double ns = 1000 * micros;
-  return {std::move(moves), Standing::ok, "", {ns, ns * (1 - spread), ns * (1 + spread)}};
+  return {std::move(moves), {}, {ns, ns * (1 - spread), ns * (1 + spread)}};
 }
 
-}  // namespace readpath::tryout
+}  // namespace readpath::programs

@@ -1,135 +1,148 @@
-#include "programs/plan/output_check.hpp"
+#include "programs/plan/trials/gain.hpp"
+#include "programs/plan/trials/output_check.hpp"
+#include "programs/plan/verdict/ranking.hpp"
 #include "support.hpp"
 
-namespace readpath::tryout {
+namespace readpath::programs {
 namespace {
 
 using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
-std::vector<std::string> paths_in(const std::vector<Variant>& variants) {
+std::vector<std::string> paths_in(const std::vector<Moves>& variants) {
   std::vector<std::string> all;
-  for (const Variant& variant : variants) {
-    std::string paths;
-    for (const ptx::Move& move : variant.moves)
-      paths += (paths.empty() ? "" : "+") + name_of(move.path);
-    all.push_back(paths + (variant.status == Standing::unsupported ? "!" : ""));
+  for (const Moves& moves : variants) {
+    all.emplace_back();
+    for (const ptx::Move& move : moves)
+      all.back() += (all.back().empty() ? "" : "+") + name_of(move.path);
   }
   return all;
 }
 
-TEST(ChoiceOfMoves, TakesEveryOtherPathAndSaysWhichDoNotFit) {
+TEST(ChoiceOfMoves, TakesEveryOtherPath) {
   Lookups code;
-  code.facts.shared_limit = 16 << 10;
   EXPECT_THAT(
-      paths_in(single_moves(code.module, code.kernel, code.facts, {{"T"}}, code.tables)),
-      ElementsAre("constant_indexed", "ldg", "global", "texture", "shared", "shared_replicated!"));
-  EXPECT_EQ(code.tables[code.index_of("T")].reason, "");
-  EXPECT_EQ(code.tables[code.index_of("U")].reason, "--table leaves it out");
+      paths_in(single_moves(code.module, code.kernel, code.facts, {.tables = {"T"}}, code.tables)),
+      ElementsAre("constant_indexed", "ldg", "global", "texture", "shared", "shared_replicated"));
+  EXPECT_FALSE(code.tables[code.index_of("T")].left_out);
+  EXPECT_EQ(code.tables[code.index_of("U")].left_out.kind, LeftOut::not_selected);
 }
 
 TEST(ChoiceOfMoves, LeavesAStreamUnlessItIsNamed) {
   for (const bool named : {false, true}) {
     Lookups code;
-    TableReport& pointer = code.tables[code.index_of("p")];
+    TableRecord& pointer = code.tables[code.index_of("p")];
     pointer.streamed = true;
     Wishes wishes{.paths = {Path::shared}};
     if (named) wishes.tables = {"argument 1"};
     EXPECT_EQ(single_moves(code.module, code.kernel, code.facts, wishes, code.tables).size(),
               named ? 1 : 4);
-    EXPECT_EQ(pointer.reason.empty(), named);
+    EXPECT_EQ(!pointer.left_out, named);
   }
 }
 
 TEST(ChoiceOfMoves, JoinsTheWinnersAndWhatGainedOnOnePath) {
   const Lookups code;
-  const std::vector<Variant> singles = {timed({}, 100),
+  std::vector<VariantRecord> singles = {timed({}, 100),
                                         timed(code.move("T", Path::ldg), 70),
                                         timed(code.move("T", Path::shared), 50),
-                                        timed(code.move("U", Path::ldg), 80),
+                                        timed(code.move("U", Path::texture), 80),
                                         timed(code.move("U", Path::shared), 120),
                                         timed(code.move("G", Path::ldg), 98)};
-  EXPECT_THAT(paths_in(joint_moves(code.module, code.kernel, code.facts, singles)),
-              ElementsAre("shared+ldg", "ldg+ldg+ldg"));
+  EXPECT_THAT(paths_in(joint_moves(singles)), ElementsAre("shared+texture", "ldg+ldg"));
+  singles[2].doubts = {{Doubt::shared_room}};
+  EXPECT_THAT(paths_in(joint_moves(singles)),
+              ElementsAre("ldg+texture", "ldg+ldg", "shared+texture"));
 }
 
-Variant on(Path path, double micros, double spread = 0.002) {
-  return timed({{0, path}}, micros, spread);
+VariantRecord on(Path path, double micros, double spread = 0.002) {
+  VariantRecord variant = timed({{0, path}}, micros, spread);
+  variant.saving_ns = 1;
+  return variant;
 }
 
-KernelReport judged(std::vector<Variant> variants, double original = 100, double machine_code = 0) {
-  KernelReport report{.variants = std::move(variants),
+// The variant that is advised, from 1; 0 to leave it, and -1 without a verdict.
+int best_of(std::vector<VariantRecord> variants, double original = 100, double machine_code = 0) {
+  KernelRecord kernel{.variants = std::move(variants),
                       .machine_code_ns = timed({}, machine_code).time_ns};
-  report.variants.insert(report.variants.begin(), timed({}, original));
-  reach_verdict(report, 0);
-  return report;
+  kernel.variants.insert(kernel.variants.begin(), timed({}, original));
+  if (obstacle_to_verdict(kernel)) return -1;
+  rank(kernel, [](std::size_t) { return true; });
+  return static_cast<int>(kernel.moved.value_or(0));
 }
 
-TEST(Verdict, NeedsFivePercentAndMoreThanTheNoise) {
-  EXPECT_EQ(judged({on(Path::ldg, 94.9)}).best, 1);
-  EXPECT_EQ(judged({on(Path::ldg, 95.1)}).best, 0);
-  EXPECT_EQ(judged({on(Path::ldg, 90, 0.15)}).best, 0);
-  EXPECT_EQ(judged({on(Path::ldg, 3.6)}, 4).best, 0);
+TEST(Ranking, NeedsFivePercentAndMoreThanTheNoise) {
+  EXPECT_EQ(best_of({on(Path::ldg, 94.9)}), 1);
+  EXPECT_EQ(best_of({on(Path::ldg, 95.1)}), 0);
+  EXPECT_EQ(best_of({on(Path::ldg, 90, 0.15)}), 0);
+  EXPECT_EQ(best_of({on(Path::ldg, 3.6)}, 4), 0);
 }
 
-TEST(Verdict, TakesTheSimplestOfThoseWithinFivePercent) {
-  const Variant two = timed({{0, Path::ldg}, {1, Path::ldg}}, 49.9);
-  EXPECT_EQ(judged({two, on(Path::shared, 50), on(Path::ldg, 52)}).best, 3);
-  EXPECT_EQ(judged({on(Path::shared, 50), on(Path::ldg, 53)}).best, 1);
+TEST(Ranking, TakesTheSimplestOfThoseWithinFivePercent) {
+  VariantRecord two = on(Path::ldg, 49.9);
+  two.moves.push_back({1, Path::ldg});
+  EXPECT_EQ(best_of({two, on(Path::shared, 50), on(Path::ldg, 52)}), 3);
+  EXPECT_EQ(best_of({on(Path::shared, 50), on(Path::ldg, 53)}), 1);
 }
 
-TEST(Verdict, AsksMoreOfACopyForEachLane) {
-  EXPECT_EQ(judged({on(Path::shared_replicated, 41), on(Path::shared, 50)}).best, 2);
-  EXPECT_EQ(judged({on(Path::shared_replicated, 39), on(Path::shared, 50)}).best, 1);
-  EXPECT_EQ(judged({on(Path::shared_replicated, 90), on(Path::shared, 99)}).best, 1);
+TEST(Ranking, AsksMoreOfACopyForEachLane) {
+  EXPECT_EQ(best_of({on(Path::shared_replicated, 41), on(Path::shared, 50)}), 2);
+  EXPECT_EQ(best_of({on(Path::shared_replicated, 39), on(Path::shared, 50)}), 1);
+  EXPECT_EQ(best_of({on(Path::shared_replicated, 90), on(Path::shared, 99)}), 1);
 }
 
-TEST(Verdict, NeverAdvisesWhatIsNotChecked) {
-  for (const Standing status : {Standing::failed, Standing::unchecked}) {
-    Variant fastest = on(Path::shared, 1);
-    fastest.status = status;
-    EXPECT_EQ(judged({fastest, on(Path::ldg, 50)}).best, 2);
-    EXPECT_EQ(judged({fastest}).best, -1);
-    EXPECT_EQ(Report{.kernels = {judged({fastest})}}.has_failure(), status == Standing::failed);
+TEST(Ranking, NeverAdvisesWhatIsNotChecked) {
+  for (const Standing::Kind standing : {Standing::failed, Standing::sums_unjudged}) {
+    VariantRecord fastest = on(Path::shared, 1);
+    fastest.standing = {standing};
+    EXPECT_EQ(best_of({fastest, on(Path::ldg, 50)}), 2);
+    EXPECT_EQ(best_of({fastest}), -1);
   }
 }
 
-TEST(Verdict, JudgesAnUnsteadyTimeByItsWorseEnd) {
-  Variant unsteady = on(Path::ldg, 90, 0.07);
-  EXPECT_EQ(judged({unsteady}).best, 1);
+TEST(Ranking, JudgesAnUnsteadyTimeByItsWorseEnd) {
+  VariantRecord unsteady = on(Path::ldg, 90, 0.07);
+  EXPECT_EQ(best_of({unsteady}), 1);
   unsteady.flags = {flag::kUnsteady};
-  EXPECT_EQ(judged({unsteady}).best, 0);
+  EXPECT_EQ(best_of({unsteady}), 0);
 }
 
-TEST(Verdict, IsWithheldWhenAnotherProcessHadTheGpu) {
-  Variant contended = on(Path::ldg, 10);
+TEST(Ranking, IsWithheldWhenAnotherProcessHadTheGpu) {
+  VariantRecord contended = on(Path::ldg, 10);
   contended.flags = {flag::kContended};
-  EXPECT_EQ(judged({contended}).best, -1);
-  EXPECT_THAT(judged({contended}).reason, HasSubstr("another process"));
+  EXPECT_EQ(best_of({contended}), -1);
 }
 
-TEST(Verdict, MustBeatTheProgramsOwnMachineCode) {
-  const KernelReport report = judged({on(Path::ldg, 80)}, 100, 70);
-  EXPECT_EQ(report.best, 0);
-  EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("machine code takes 70.0 µs")));
-  EXPECT_THAT(judged({on(Path::ldg, 80)}, 100, 98).warnings, ElementsAre());
+TEST(Ranking, MustBeatTheProgramsOwnMachineCode) {
+  EXPECT_EQ(best_of({on(Path::ldg, 80)}, 100, 70), 0);
+  EXPECT_EQ(best_of({on(Path::ldg, 80)}, 100, 98), 1);
+}
+
+TEST(Prediction, TakesTheReplaysOverheadOffAShortLaunch) {
+  EXPECT_DOUBLE_EQ(predicted_ns(8000, 11'000, 5000), 2000);
+  EXPECT_DOUBLE_EQ(predicted_ns(50'000, 104'000, 54'000), 25'000);
+  EXPECT_DOUBLE_EQ(predicted_ns(200'000, 100'000, 150'000), 300'000);
 }
 
 TEST(OutputCheck, IsExactOutsideAtomicSums) {
-  const OutputCheck check{{0, 5, 0.25, true}};
-  EXPECT_EQ(check.judge({}).first, Standing::ok);
-  EXPECT_EQ(check.judge({0, 9, 2}).first, Standing::ok);
-  EXPECT_EQ(check.judge({0, 9, 2.1}).first, Standing::failed);
-  EXPECT_EQ(check.judge({1}).first, Standing::failed);
+  const auto standing = [](ptx::Difference found) {
+    return standing_of({.differences = {found}}, {.spread = {{0, 5, 0.25, true}}}).kind;
+  };
+  EXPECT_EQ(standing({}), Standing::ok);
+  EXPECT_EQ(standing({0, 9, 2}), Standing::ok);
+  EXPECT_EQ(standing({0, 9, 2.1}), Standing::sum_off);
+  EXPECT_EQ(standing({1}), Standing::differs);
 }
 
 TEST(OutputCheck, SaysWhenEqualityProvesNothing) {
-  EXPECT_THAT(OutputCheck{.spread = {4}}.judge({}).second, HasSubstr("from run to run"));
-  EXPECT_EQ(OutputCheck{.spread = {4}}.judge({9}).first, Standing::unchecked);
-  EXPECT_EQ(OutputCheck{.changes_nothing = true}.judge({}).first, Standing::unchecked);
-  EXPECT_EQ(OutputCheck{.changes_nothing = true}.judge({9}).first, Standing::failed);
-  EXPECT_EQ(OutputCheck{}.judge({0, 1, 1e-9}).first, Standing::unchecked);
+  const Baseline varies{.spread = {{4}, {}}};
+  EXPECT_EQ(standing_of({.differences = {{9}, {}}}, varies).kind, Standing::output_varies);
+  EXPECT_EQ(standing_of({.differences = {{9}, {1}}}, varies).kind, Standing::differs);
+  const Baseline idle{.spread = {{}}, .changes_nothing = true};
+  EXPECT_EQ(standing_of({.differences = {{}}}, idle).kind, Standing::changes_nothing);
+  EXPECT_EQ(standing_of({.differences = {{9}}}, idle).kind, Standing::differs);
+  EXPECT_EQ(standing_of({.differences = {{0, 1, 1e-9}}}, {.spread = {{}}}).kind,
+            Standing::sums_unjudged);
 }
 
 }  // namespace
-}  // namespace readpath::tryout
+}  // namespace readpath::programs

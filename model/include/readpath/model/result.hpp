@@ -127,52 +127,6 @@ struct Host {
   std::vector<double> load_avg;
 };
 
-/// The reads of one table on one line of source. A figure that is not known is 0.
-struct TriedLine {
-  std::string file;
-  std::int64_t line = 0;
-  std::int64_t reads = 0;  // warp-wide
-  double distinct_addresses = 0;
-  double passes = 0;  // of each read, predicted from its addresses
-};
-
-struct TriedTable {
-  std::string name;
-  std::string home;  // "in constant memory"
-  std::int64_t bytes = 0;
-  std::string reason;  // why it was not tried
-  std::vector<TriedLine> lines;
-};
-
-struct TriedVariant {
-  std::string moves;  // "T to shared"; empty for the kernel as it is written
-  Status status = Status::ok;
-  std::string reason;
-  bool verified = false;
-  bool advised = false;
-  std::vector<std::string> flags;
-  std::optional<Estimate> time_ns;
-};
-
-struct TriedKernel {
-  std::string name;
-  std::string verdict;               // or why it was not tried
-  std::optional<double> time_share;  // of the program's GPU time
-  std::int64_t launch = 0;           // that was captured
-  std::int64_t launches = 0;
-  std::vector<TriedTable> tables;
-  std::vector<TriedVariant> variants;
-  std::string edit;
-  std::vector<std::string> depends_on;  // what the edit takes for granted
-  std::vector<std::string> warnings;
-};
-
-/// What `readpath try` concluded, which its cases do not tell.
-struct TriedProgram {
-  std::vector<TriedKernel> kernels;
-  std::vector<std::string> notes;
-};
-
 /// A JSON object that is saved and loaded whole, whatever its fields. Empty if there is none.
 struct JsonText {
   std::string text;
@@ -191,9 +145,8 @@ struct RunContext {
   std::vector<CompileProbe> probes;
   std::map<std::string, std::string> labels;  // the user's --benchmark_context
   std::vector<SuiteInfo> suites;  // in the order of the report; look one up with suite_info
-  std::optional<TriedProgram> tried;
-  JsonText concluded;
-  JsonText witness;
+  JsonText tried;                 // what `try` concluded, which its cases do not tell
+  JsonText witness;               // the program's output and times, for `check`
 };
 
 struct Run {

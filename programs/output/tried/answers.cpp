@@ -1,0 +1,215 @@
+#include "answers.hpp"
+
+#include <fmt/format.h>
+
+#include <readpath/analysis/wording.hpp>
+#include <readpath/model/numbers.hpp>
+
+#include "tried.hpp"
+#include "words.hpp"
+
+namespace readpath::programs {
+namespace {
+
+// Both in the unit that suits the first.
+std::string from_to(double first_ns, double second_ns) {
+  const auto [unit_ns, unit] = first_ns >= 1e9   ? std::pair(1e9, "s")
+                               : first_ns >= 1e6 ? std::pair(1e6, "ms")
+                                                 : std::pair(1e3, "µs");
+  return fmt::format("{} to {} {}", format_figure(first_ns / unit_ns),
+                     format_figure(second_ns / unit_ns), unit);
+}
+
+std::string gain_of(const KernelRecord& kernel, const VariantRecord& variant) {
+  return fmt::format("{} faster, {} to {} µs", format_ratio(kernel.speedup(variant)),
+                     micros(kernel.variants[0].time_ns.median), micros(variant.time_ns.median));
+}
+
+std::string question_in(const Doubt& doubt, const KernelRecord& kernel) {
+  const auto ask = [&](const char* words) {
+    return fmt::format(fmt::runtime(words), name_of(kernel.tables[doubt.table]), doubt.detail);
+  };
+  switch (doubt.kind) {
+    case Doubt::extent:
+      return ask("How long is `{0}`, in every launch?");
+    case Doubt::written:
+      return ask("Does anything write to `{0}` while this kernel runs?");
+    case Doubt::overlap:
+      return ask(
+          "All launches would share one copy of `{0}`, filled before each: can two of them "
+          "overlap, "
+          "from two streams, threads or branches of a graph?");
+    case Doubt::output_varies:
+      return "Its output differs from run to run, so a replay cannot prove the move: will you run "
+             "`readpath check` on the patched program?";
+    case Doubt::shared_room:
+      return ask(
+          "Does every launch have room for `{0}` in shared memory? Past 48 KiB in all, the kernel "
+          "must opt in.");
+    case Doubt::no_edit:
+      return ask("Can you move `{0}` for this kernel alone? No safe edit is known, as {1}.");
+    case Doubt::old_capture:
+      return "Are all its launches like this one? The capture is from version 0.2.0, and does not "
+             "say; make a new one.";
+    case Doubt::overlaps:
+      return ask("Its launches overlap, so they cannot share one copy of `{0}`.");
+    case Doubt::other_readers:
+      return ask("Other kernels need `{0}` where it is, and no second copy could be made.");
+    case Doubt::other_launches:
+      break;
+  }
+  return "It gains less than the launches that were not replayed could lose.";
+}
+
+std::string quoted(const std::string& word) {
+  const bool is_plain = std::ranges::all_of(word, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_.:=-").find(static_cast<char>(letter)) != std::string_view::npos;
+  });
+  return is_plain ? word : "'" + word + "'";
+}
+
+void add_once(std::vector<std::string>& list, const std::string& item) {
+  if (std::ranges::count(list, item) == 0) list.push_back(item);
+}
+
+std::string as_options(const std::vector<std::string>& assumptions) {
+  std::vector<std::string> options;
+  for (const std::string& one : assumptions) add_once(options, "--assume " + quoted(one));
+  return '`' + join(options, " ") + '`';
+}
+
+}  // namespace
+
+std::string headline_of(const Record& record) {
+  const double unexamined = record.unexamined_share();
+  if (record.judged_nothing()) {
+    return fmt::format("{} of the GPU time was not examined, and no kernel was judged.",
+                       unexamined > 0 ? format_percent(unexamined) : "All");
+  }
+  std::vector<std::string> sentences;
+  if (record.changes > 0 && record.time_ns > 0) {
+    sentences.push_back(fmt::format("GPU time {}, by {} (predicted from replays).",
+                                    from_to(record.time_ns, record.time_ns - record.saving_ns),
+                                    counted(record.changes, "change")));
+    if (!record.diff.empty() && record.patch_saving_ns < 0.99 * record.saving_ns) {
+      sentences.push_back(
+          fmt::format("The patch alone takes it from {}.",
+                      from_to(record.time_ns, record.time_ns - record.patch_saving_ns)));
+    }
+  }
+  if (unexamined >= 0.01) {
+    sentences.push_back(format_percent(unexamined) + " of the GPU time was not examined.");
+  }
+  return join(sentences, " ");
+}
+
+std::string verdict_of(const KernelRecord& kernel) {
+  if (kernel.saved_verdict) return *kernel.saved_verdict;
+  if (kernel.verdict == Verdict::none) {
+    const bool timed = !kernel.variants.empty() && kernel.variants[0].time_ns.median > 0;
+    return fmt::format(
+        "no advice, as {}.{}", reason_of(kernel),
+        timed ? " It takes " + micros(kernel.variants[0].time_ns.median) + " µs." : "");
+  }
+  if (kernel.moved) {
+    const VariantRecord& best = kernel.variants[*kernel.moved];
+    const std::string output = best.standing.kind != Standing::ok ? "its output left to `check`"
+                               : kernel.tolerance == 0
+                                   ? "same output"
+                                   : fmt::format("atomic sums within {:.2g}", kernel.tolerance);
+    return fmt::format("move {}. {}, {}.", moves_in_words(kernel, best), gain_of(kernel, best),
+                       output);
+  }
+  if (kernel.verdict == Verdict::ask && kernel.faster) {
+    const VariantRecord& asked = kernel.variants[*kernel.faster];
+    return fmt::format("a question. Moving {} would be {}.", moves_in_words(kernel, asked),
+                       gain_of(kernel, asked));
+  }
+  return fmt::format("leave it. No move {}clearly gains 5% on its {} µs.",
+                     kernel.faster ? "that is safe " : "",
+                     micros(kernel.variants[0].time_ns.median));
+}
+
+std::string question_of(const KernelRecord& kernel) {
+  if (!kernel.faster) return "";
+  const std::vector<Doubt>& doubts = kernel.variants[*kernel.faster].doubts;
+  const bool is_settled = std::ranges::any_of(doubts, &Doubt::is_settled);
+  std::vector<std::string> questions;
+  for (const Doubt& doubt : doubts) {
+    if (doubt.is_settled() == is_settled) add_once(questions, question_in(doubt, kernel));
+  }
+  return join(questions, " ");
+}
+
+std::vector<std::string> answers_of(const KernelRecord& kernel) {
+  std::vector<std::string> answers;
+  if (!kernel.faster) return answers;
+  for (const Doubt& doubt : kernel.variants[*kernel.faster].doubts) {
+    if (doubt.assumption.empty()) return {};
+    answers.push_back(doubt.assumption);
+  }
+  return answers;
+}
+
+std::vector<std::string> sentences_on_faster(const Record& record, const KernelRecord& kernel) {
+  if (!kernel.faster) return {};
+  const VariantRecord& faster = kernel.variants[*kernel.faster];
+  std::vector<std::string> sentences = {question_of(kernel)};
+  if (kernel.verdict != Verdict::ask) {
+    sentences[0] = fmt::format("Moving {} would take {} µs. {}", moves_in_words(kernel, faster),
+                               micros(faster.time_ns.median), sentences[0]);
+  }
+  if (const std::vector<std::string> answers = answers_of(kernel); !answers.empty()) {
+    sentences.push_back(fmt::format("If it is safe, add {}{}", as_options(answers),
+                                    record.kept ? ", with --replay in place of another run." : ""));
+  }
+  return sentences;
+}
+
+std::vector<std::string> conditions_of(const KernelRecord& kernel) {
+  std::vector<std::string> sentences;
+  if (!kernel.assumptions.empty()) {
+    sentences.push_back(fmt::format("It rests on {}.", as_options(kernel.assumptions)));
+  }
+  for (const std::size_t table : kernel.kept_both) {
+    sentences.push_back(
+        fmt::format("Other kernels need `{}` where it is, so this one reads a copy.",
+                    name_of(kernel.tables[table])));
+  }
+  if (!kernel.hidden_by.empty()) {
+    sentences.push_back(fmt::format("That edit is not in the patch, as {}.", kernel.hidden_by));
+  }
+  sentences.insert(sentences.end(), kernel.saved_conditions.begin(), kernel.saved_conditions.end());
+  if (kernel.saved_verdict && !kernel.edit.empty()) {
+    sentences.emplace_back(
+        "Version 0.2.0 checked this edit for one launch of one kernel, and it may break others: "
+        "run `try` again before you make it.");
+  }
+  return sentences;
+}
+
+std::vector<std::string> tried_notes(const Record& record) {
+  std::vector<std::string> notes = record.saved_notes;
+  for (const std::string& fault : record.faults) {
+    notes.push_back(fmt::format("The capture met a fault: {}.", fault));
+  }
+  const auto was_tried = [](const KernelRecord& kernel) { return !kernel.variants.empty(); };
+  if (record.program_exit != 0 && !record.stopped) {
+    notes.push_back(fmt::format("The program failed with status {}{}. Check that it runs alone.",
+                                record.program_exit,
+                                record.launched ? "" : " before it launched a kernel"));
+  } else if (!record.launched) {
+    notes.emplace_back(
+        "The program launched no kernel. Give it the arguments of a real run; a script must pass "
+        "its environment on.");
+  } else if (std::ranges::none_of(record.kernels, was_tried) && !record.judged_nothing()) {
+    notes.emplace_back("No table was tried. `readpath scan` lists those that a program has.");
+  }
+  if (!record.missing_parser.empty()) {
+    notes.push_back("Without its parser, `try` makes no patch: " + record.missing_parser);
+  }
+  return notes;
+}
+
+}  // namespace readpath::programs

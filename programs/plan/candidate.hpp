@@ -1,0 +1,43 @@
+// One captured kernel while it is being judged.
+#pragma once
+
+#include "programs/patch/source.hpp"
+#include "programs/plan/launches/code_shelf.hpp"
+#include "record.hpp"
+
+namespace readpath::programs {
+
+/// What holds of a table in every launch, by the code or by the user's word.
+struct Knowledge {
+  TableInSource source;
+  std::int64_t bytes = 0;  // of a pointer: all its reads lie within so many; 0 if not known
+  std::string entries;     // as the user spelt them
+  bool read_only = false;
+  bool one_stream = false;
+  bool output_may_vary = false;
+  std::vector<std::string> assumptions;  // that this rests on
+  std::string handle;                    // by which --assume names it, and no other kernel's table
+};
+
+struct Candidate {
+  const capture::Kernel* captured = nullptr;
+  const ModuleCode* code = nullptr;     // null if no captured kernel's PTX has it,
+  const ptx::Kernel* kernel = nullptr;  // and so is this
+  std::vector<Knowledge> knowledge;     // by table
+  KernelRecord record;
+
+  TableUse use_of(std::size_t table) const {
+    return {&code->module, &code->kernels, kernel, table};
+  }
+
+  /// Of a pointer table; null unless every launch was seen.
+  const capture::Room* room_of(std::size_t table) const {
+    for (const capture::Room& room : captured->habits.rooms) {
+      const ptx::Table& pointer = kernel->tables[table];
+      if (room.argument == pointer.argument && room.offset == pointer.offset) return &room;
+    }
+    return nullptr;
+  }
+};
+
+}  // namespace readpath::programs

@@ -1,0 +1,70 @@
+#include "doubts.hpp"
+
+#include "knowledge.hpp"
+
+namespace readpath::programs {
+namespace {
+
+using ptx::Space;
+
+// Between all launches of the kernel, so that each must wait for the last.
+bool shares_one_copy(const ptx::Table& table, Path path) {
+  if (is_staged(path)) return false;
+  if (table.space == Space::argument) return path != Path::constant_indexed;
+  return table.space == Space::pointer && path != Path::ldg && path != Path::global;
+}
+
+// If every launch had a small allocation of one size behind the pointer, that is the likely answer.
+std::string likely_entries(const Candidate& candidate, std::size_t table) {
+  const capture::Room* room = candidate.room_of(table);
+  const std::int64_t entry_bytes = candidate.knowledge[table].source.entry_bytes;
+  if (room == nullptr || entry_bytes == 0 || room->least_bytes != room->most_bytes ||
+      room->least_bytes > kConstantBytes) {
+    return "N";
+  }
+  return std::to_string(room->least_bytes / entry_bytes);
+}
+
+void add_doubts(const Candidate& candidate, const VariantRecord& variant, const ptx::Move& move,
+                std::vector<Doubt>& doubts) {
+  const ptx::Table& table = candidate.kernel->tables[move.table];
+  const Knowledge& known = candidate.knowledge[move.table];
+  const capture::Habits& habits = candidate.captured->habits;
+  const auto ask = [&](Doubt::Kind kind, Assumption::Kind answer, const std::string& value = "") {
+    doubts.push_back({kind, move.table, "", assumption_text(known, answer, value)});
+  };
+  const bool in_place = move.path == Path::ldg || move.path == Path::global;
+  if (table.space == Space::pointer && !in_place && known.bytes == 0) {
+    ask(Doubt::extent, Assumption::entries, likely_entries(candidate, move.table));
+  }
+  if (!known.read_only && move.path != Path::global) ask(Doubt::written, Assumption::read_only);
+  if (shares_one_copy(table, move.path) && habits.overlap) {
+    doubts.push_back({Doubt::overlaps, move.table});
+  } else if (shares_one_copy(table, move.path) && !known.one_stream) {
+    ask(Doubt::overlap, Assumption::one_stream);
+  }
+  if (variant.standing.kind == Standing::output_varies && !known.output_may_vary) {
+    ask(Doubt::output_varies, Assumption::output_varies);
+  }
+}
+
+}  // namespace
+
+std::vector<Doubt> doubts_about(const Candidate& candidate, const VariantRecord& variant,
+                                const ptx::RunFacts& facts) {
+  std::vector<Doubt> doubts;
+  for (const ptx::Move& move : variant.moves) add_doubts(candidate, variant, move, doubts);
+  const auto staged = std::ranges::find_if(variant.moves, is_staged, &ptx::Move::path);
+  if (staged == variant.moves.end()) return doubts;
+  // What staging costs depends on the size of a block, which only some captures know of all
+  // launches.
+  const capture::Habits& habits = candidate.captured->habits;
+  if (!habits.known) doubts.push_back({Doubt::old_capture, staged->table});
+  if (habits.most_shared_bytes > 0 || !candidate.kernel->dynamic_shared.empty() ||
+      needs_dynamic_shared(candidate.code->module, *candidate.kernel, variant.moves, &facts)) {
+    doubts.push_back({Doubt::shared_room, staged->table});
+  }
+  return doubts;
+}
+
+}  // namespace readpath::programs

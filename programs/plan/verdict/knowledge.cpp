@@ -1,0 +1,192 @@
+#include "knowledge.hpp"
+
+#include <fmt/format.h>
+
+#include <readpath/model/errors.hpp>
+#include <readpath/model/numbers.hpp>
+
+namespace readpath::programs {
+namespace {
+
+constexpr std::array<std::string_view, 4> kSpellings = {"=read-only", "=one-stream",
+                                                        "=output-varies", ":entries="};
+constexpr std::int64_t kMostAssumedBytes = std::int64_t{1} << 40;
+
+[[noreturn]] void refuse(const std::string& assumption, const std::string& cause) {
+  throw InputError(fmt::format("--assume '{}': {}", assumption, cause));
+}
+
+std::string own_name(const TableRecord& table) {
+  return table.in_source.empty() ? table.label : table.in_source;
+}
+
+bool names(const std::string& name, const KernelRecord& kernel, const TableRecord& table) {
+  return std::ranges::any_of(
+      std::array{table.name, table.label, table.in_source}, [&](const std::string& one) {
+        return !one.empty() && (name == one || name == kernel.name + '.' + one);
+      });
+}
+
+// A launch may pass null where the code tests for it, and a copy would then read there.
+std::int64_t extent_in_code(const ptx::Table& table, const TableInSource& source) {
+  if (table.compared) return 0;
+  const auto proven = proven_bytes(table);
+  const std::int64_t by_loop = source.entries * source.entry_bytes;
+  if (!proven || proven->low < 0) return by_loop;
+  const std::int64_t entry = std::max<std::int64_t>(source.entry_bytes, 1);
+  const std::int64_t by_index = (proven->high + entry) / entry * entry;
+  return by_loop > 0 ? std::min(by_loop, by_index) : by_index;
+}
+
+Knowledge from_code(const Candidate& candidate, std::size_t index, const TableInSource& source) {
+  const ptx::Table& table = candidate.kernel->tables[index];
+  const capture::Habits& habits = candidate.captured->habits;
+  Knowledge knowledge{source};
+  knowledge.read_only = source.read_only || std::ranges::all_of(table.loads, &ptx::Load::read_only);
+  if (table.space == ptx::Space::global) {
+    knowledge.read_only |= habits.known && !table.escapes_elsewhere &&
+                           std::ranges::count(habits.addressed, table.name) == 0;
+  } else if (table.space != ptx::Space::pointer) {
+    knowledge.read_only = true;
+  } else if (const capture::Room* room = candidate.room_of(index)) {
+    const std::int64_t bytes = extent_in_code(table, source);
+    if (static_cast<std::uint64_t>(bytes) <= room->least_bytes) knowledge.bytes = bytes;
+  }
+  return knowledge;
+}
+
+void assume_entries(Candidate& candidate, std::size_t index, const Assumption& assumption,
+                    Source& source) {
+  Knowledge& knowledge = candidate.knowledge[index];
+  const std::string& kernel = candidate.record.name;
+  if (candidate.kernel->tables[index].space != ptx::Space::pointer) {
+    refuse(assumption.text, fmt::format("in {} it is no pointer, so its size is known", kernel));
+  }
+  const std::int64_t entry_bytes = knowledge.source.entry_bytes;
+  if (entry_bytes == 0) {
+    refuse(assumption.text,
+           fmt::format("the type of its entries cannot be found in the source of {}; build with "
+                       "-lineinfo, and run try where the source is",
+                       kernel));
+  }
+  const auto entries = source.evaluate(candidate.use_of(index), assumption.expression);
+  if (!entries || *entries <= 0 || *entries > kMostAssumedBytes / entry_bytes) {
+    refuse(assumption.text,
+           fmt::format("a copy's size is fixed when {} is compiled, so give a positive number, or "
+                       "an expression of the source's constants",
+                       kernel));
+  }
+  knowledge.bytes = *entries * entry_bytes;
+  knowledge.entries = assumption.expression;
+  const capture::Room* room = candidate.room_of(index);
+  if (room != nullptr && room->least_bytes < static_cast<std::uint64_t>(knowledge.bytes)) {
+    refuse(assumption.text,
+           fmt::format("in a launch of {}, its allocation ends after {}", kernel,
+                       counted(room->least_bytes / entry_bytes, "entry", "entries")));
+  }
+}
+
+void assume(Candidate& candidate, std::size_t index, const Assumption& assumption, Source& source) {
+  Knowledge& knowledge = candidate.knowledge[index];
+  knowledge.assumptions.push_back(assumption.text);
+  switch (assumption.kind) {
+    case Assumption::read_only:
+      knowledge.read_only = true;
+      break;
+    case Assumption::one_stream:
+      if (candidate.captured->habits.overlap) {
+        refuse(assumption.text,
+               fmt::format("two launches of {} ran at the same time", candidate.record.name));
+      }
+      knowledge.one_stream = true;
+      break;
+    case Assumption::output_varies:
+      knowledge.output_may_vary = true;
+      break;
+    case Assumption::entries:
+      assume_entries(candidate, index, assumption, source);
+      break;
+  }
+}
+
+void choose_handles(const std::vector<std::pair<Candidate*, std::size_t>>& tables) {
+  std::map<std::string, int> uses;
+  for (const auto& [candidate, i] : tables) ++uses[own_name(candidate->record.tables[i])];
+  for (const auto& [candidate, i] : tables) {
+    const std::string name = own_name(candidate->record.tables[i]);
+    candidate->knowledge[i].handle = uses[name] == 1 ? name : candidate->record.name + '.' + name;
+  }
+}
+
+}  // namespace
+
+Assumption parse_assumption(const std::string& text) {
+  for (std::size_t kind = 0; kind < kSpellings.size(); ++kind) {
+    const std::size_t at = text.find(kSpellings[kind]);
+    if (at == std::string::npos || at == 0) continue;
+    const std::string rest = text.substr(at + kSpellings[kind].size());
+    if (rest.empty() == (kind == Assumption::entries)) continue;
+    return {static_cast<Assumption::Kind>(kind), text.substr(0, at), rest, text};
+  }
+  refuse(text,
+         "write TABLE=read-only, TABLE=one-stream, TABLE=output-varies or "
+         "TABLE:entries=EXPRESSION");
+}
+
+std::string assumption_text(const Knowledge& knowledge, Assumption::Kind kind,
+                            const std::string& expression) {
+  return fmt::format("{}{}{}", knowledge.handle, kSpellings.at(kind), expression);
+}
+
+void learn(std::vector<Candidate>& candidates, const std::vector<Assumption>& assumptions,
+           Source& source) {
+  std::vector<std::pair<Candidate*, std::size_t>> tables;
+  std::vector<TableUse> uses;
+  for (Candidate& candidate : candidates) {
+    for (std::size_t i = 0; !candidate.record.obstacle && i < candidate.record.tables.size(); ++i) {
+      tables.emplace_back(&candidate, i);
+      uses.push_back(candidate.use_of(i));
+    }
+  }
+  if (uses.empty()) return;
+  const std::vector<TableInSource> described = source.describe(uses);
+  for (std::size_t k = 0; k < tables.size(); ++k) {
+    const auto [candidate, i] = tables[k];
+    TableRecord& table = candidate->record.tables[i];
+    candidate->knowledge.push_back(from_code(*candidate, i, described.at(k)));
+    const bool is_symbol = table.space == ptx::Space::constant || table.space == ptx::Space::global;
+    if (!is_symbol) table.in_source = described[k].name;
+  }
+  choose_handles(tables);
+  for (const Assumption& assumption : assumptions) {
+    bool found = false;
+    for (const auto& [candidate, i] : tables) {
+      if (!names(assumption.table, candidate->record, candidate->record.tables[i])) continue;
+      assume(*candidate, i, assumption, source);
+      found = true;
+    }
+    if (!found) {
+      refuse(assumption.text,
+             fmt::format("no kernel that is tried reads a table named {}; an `ask` "
+                         "prints the name to use",
+                         assumption.table));
+    }
+  }
+}
+
+void hold_against_launch(const Knowledge& knowledge, const TableRecord& surveyed, bool is_written) {
+  for (const std::string& text : knowledge.assumptions) {
+    const Assumption::Kind kind = parse_assumption(text).kind;
+    if (kind == Assumption::read_only && is_written) {
+      refuse(text, "a recorded launch writes to it");
+    }
+    if (kind != Assumption::entries || surveyed.reads == 0) continue;
+    if (surveyed.first < 0) refuse(text, "a recorded launch reads before its first entry");
+    if (const std::int64_t end = surveyed.first + surveyed.bytes; end > knowledge.bytes) {
+      refuse(text, fmt::format("a recorded launch reads entry {}",
+                               with_commas((end - 1) / knowledge.source.entry_bytes)));
+    }
+  }
+}
+
+}  // namespace readpath::programs

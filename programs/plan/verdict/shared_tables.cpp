@@ -1,0 +1,80 @@
+#include "shared_tables.hpp"
+
+#include <cmath>
+
+#include <readpath/analysis/ranking.hpp>
+
+namespace readpath::programs {
+namespace {
+
+// What a kernel that was not priced may lose, as a multiple of its time. A read at a fixed index
+// costs up to four times as much outside constant memory, and a scattered one 32 times inside.
+constexpr double kWorstLossInGlobal = 3;
+constexpr double kWorstLossInConstant = 31;
+
+std::optional<Path> path_chosen_for(const Reader& reader) {
+  const KernelRecord& kernel = reader.candidate->record;
+  if (!kernel.moved) return std::nullopt;
+  const std::vector<ptx::Move>& moves = kernel.variants[*kernel.moved].moves;
+  const auto move = std::ranges::find(moves, reader.table, &ptx::Move::table);
+  return move == moves.end() ? std::nullopt : std::optional(move->path);
+}
+
+void add_bystander(Redeclaration& change, const Reader& reader, Path home) {
+  const KernelRecord& kernel = reader.candidate->record;
+  const TableRecord& table = kernel.tables[reader.table];
+  const auto variant = std::ranges::find_if(kernel.variants, [&](const VariantRecord& one) {
+    return one.moves.size() == 1 && one.moves[0].table == reader.table && one.moves[0].path == home;
+  });
+  const bool was_tried = variant != kernel.variants.end();
+  if (path_chosen_for(reader) || table.past_end || (was_tried && variant->standing.has_failed())) {
+    change.loss_ns = HUGE_VAL;
+  } else if (was_tried && variant->standing.runs()) {
+    if (ties(variant->time_ns, kernel.variants[0].time_ns)) return;
+    change.followers.push_back({reader, &*variant});
+    change.loss_ns += std::max(-variant->saving_ns, 0.0);
+  } else if (!table.surveyed || table.reads > 0) {
+    change.loss_ns +=
+        kernel.time_ns * (home == Path::global ? kWorstLossInGlobal : kWorstLossInConstant);
+  }
+}
+
+}  // namespace
+
+std::optional<Path> new_home(const TableRecord& table, Path path) {
+  const bool in_bank = path == Path::constant || path == Path::constant_indexed;
+  if (table.space == ptx::Space::constant && !in_bank) return Path::global;
+  if (table.space == ptx::Space::global && in_bank) return Path::constant;
+  return std::nullopt;
+}
+
+std::vector<Redeclaration> redeclarations_of(std::vector<Candidate>& candidates) {
+  std::map<std::pair<ptx::Space, std::string>, std::vector<Reader>> symbols;
+  for (Candidate& candidate : candidates) {
+    for (std::size_t i = 0; i < candidate.record.tables.size(); ++i) {
+      const TableRecord& table = candidate.record.tables[i];
+      symbols[{table.space, table.label}].push_back({&candidate, i});
+    }
+  }
+  std::vector<Redeclaration> changes;
+  for (const auto& [symbol, readers] : symbols) {
+    Redeclaration change;
+    std::vector<Reader> bystanders;
+    Path home = Path::global;
+    for (const Reader& reader : readers) {
+      const KernelRecord& kernel = reader.candidate->record;
+      const auto path = path_chosen_for(reader);
+      const auto its_home = path ? new_home(kernel.tables[reader.table], *path) : std::nullopt;
+      (its_home ? change.movers : bystanders).push_back(reader);
+      if (!its_home) continue;
+      home = *its_home;
+      change.gain_ns += kernel.variants[kernel.moved.value()].saving_ns;
+    }
+    if (change.movers.empty()) continue;
+    for (const Reader& reader : bystanders) add_bystander(change, reader, home);
+    changes.push_back(std::move(change));
+  }
+  return changes;
+}
+
+}  // namespace readpath::programs

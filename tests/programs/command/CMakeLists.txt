@@ -1,0 +1,4 @@
+add_executable(scripted_readpath scripted_main.cpp)
+target_link_libraries(scripted_readpath PRIVATE readpath_program_commands)
+readpath_target_defaults(scripted_readpath)
+readpath_python_tests(programs)
