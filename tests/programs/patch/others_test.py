@@ -100,6 +100,7 @@ class Traps(unittest.TestCase):
                 (change("reads_loaded", "loaded", "constant"), "__ldg"),
                 (change("loads_in_helper", "loaded", "shared"), "__ldg"),
                 (change("loads_in_helper", FIRST, "shared"), "__ldg"),
+                (change("loads_in_macro", FIRST, "shared"), "__ldg"),
                 (change("reads_exposed", "exposed", "constant"), "may write"),
                 (change("reads_exposed", "exposed", "constant", keeps_both=True), "address"),
                 (change("may_be_null", FIRST, "shared"), "null"),
@@ -130,13 +131,15 @@ class Traps(unittest.TestCase):
         source, built = self.project.build(
             [
                 change("calls_late", "late_table", "shared"),
+                change("defined_late", FIRST, "constant"),
                 change("in_branches", FIRST, "constant", entries="kWide * 2"),
             ]
         )
         self.assertIn("ld.shared", built["calls_late"])
+        self.assertIn("ld.const", built["defined_late"])
         self.assertEqual(built["calls_late_too"], self.project.kernels["calls_late_too"])
-        self.assertIn("w_constant[kWide * 2];", source)
-        self.assertEqual(source.count("    { cudaMemcpyToSymbolAsync(w_constant, w, "), 2)
+        self.assertIn("w_constant2[kWide * 2];", source)
+        self.assertEqual(source.count("    { cudaMemcpyToSymbolAsync(w_constant2, w, "), 2)
 
     def test_constants_are_evaluated_only_where_they_are_certain(self):
         values = {"kWide": 32, "2 * HALF": 24, "kSecond << 010": 1024, "sizeof(uint16_t)": 2}

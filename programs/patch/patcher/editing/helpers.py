@@ -230,7 +230,7 @@ def _calls_through_constant(unit: Unit, step: Step) -> list[Node]:
     if len(names) != 1 or not min(names).isidentifier():
         return []
     found = unit.lookup(min(names), calls[0])
-    macros = [m for word in unit.words(statement.code) for m in unit.macros.get(word, [])]
+    macros = unit.macros_in(statement.code)
     if len(found) != 1 or any(re.search(r"\w\s*\(", macro.body) for macro in macros):
         return []
     pointer = found[0]

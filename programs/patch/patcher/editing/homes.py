@@ -5,15 +5,19 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ..facts import Hidden, Unsafe, Use
+from ..facts import Change, Hidden, Unsafe, Use
 from ..reading.accesses import LOADS, access_at
 from ..reading.constants import Constants, builtin_layout
 from ..reading.files import WORD
+from ..reading.kernels import split_name
 from ..reading.names import Declared, Unit, function_around, is_definition
 from ..reading.syntax import Node, call_taking, callee_name, head_of, outermost
 from ..reading.tables import SPACES, Table
 from .host import FILLS, repeat_fills
 from .patch import Patch
+from .shapes import WORD_BYTES, copies_words
+
+HOMES = {"constant": "__constant__", "global": "__device__"}
 
 
 def _declared(table: Table) -> Declared:
@@ -62,8 +66,13 @@ def _check_device_only(table: Table, declared: Declared) -> Declared:
     return function
 
 
-def check_address_unknown(unit: Unit, name: str) -> None:
+def check_address_unknown(unit: Unit, change: Change) -> None:
     """By the text alone, so that it also holds where the declaration is hidden."""
+    use, home = change["use"], change["edit"]["home"]
+    moves = use["symbol"] and home not in ("", HOMES.get(use["space"]))
+    if not moves or not (change["keeps_both"] or home == HOMES["constant"]):
+        return
+    name = split_name(use["symbol"])[1]
     taken = re.compile(rf"cudaGetSymbolAddress\s*\([^;]*\b{re.escape(name)}\b")
     for file in unit.files:
         if taken.search(file.code):
@@ -207,3 +216,37 @@ def add_twin(patch: Patch, table: Table, home: str, align: int) -> Table:
         declared.holder, re.sub(rf"\r?\n(?:{file.indent_at(declared.start)})?", "\n", code)
     )
     return replace(table, spelling=name, qualified=table.qualified[: -len(table.spelling)] + name)
+
+
+def settle(patch: Patch, table: Table, change: Change) -> tuple[Table, int]:
+    """Declares a symbol or a local table as the change needs. Returns it, and its alignment."""
+    use, edit = change["use"], change["edit"]
+    old = HOMES.get(table.space)
+    new = edit["home"] or old or HOMES["global"]
+    needs_words = bool(edit["storage"]) and copies_words(table, use["bytes"])
+    wanted = max(use["widest_anywhere"], WORD_BYTES * needs_words, use["align"])
+    align = wanted if wanted > use["align"] else 0
+    is_twinned = new != old and change["keeps_both"] and table.space != "local"
+    if new == HOMES["constant"] != old and not is_twinned:
+        check_for_constant_memory(table, use)
+    if table.is_in_function and is_twinned:
+        raise Unsafe(f"{table.name} is declared inside a function, where it can have no second")
+    if table.is_in_function and (edit["table"] or edit["file_scope"]):
+        home = hoist(patch, table, new)
+        table.is_const = True
+        return home, 16
+    if table.space == "local":
+        make_static(patch, table, new)
+        return table, use["align"]
+    patch.claim((table.at, table.name), old if is_twinned else new)
+    if is_twinned:
+        return add_twin(patch, table, new, align), wanted
+    if new != old and use["symbol_instantiations"] > 1:
+        raise Unsafe(f"other instantiations share the declaration of {table.name}")
+    if new != old and use["assembly_anywhere"]:
+        raise Unsafe(f"assembly reads {table.name} from constant memory")
+    can_align = table.declared and table.unit.project.root in table.at.file.path.parents
+    if new == old and not (needs_words and use["align"] < WORD_BYTES and can_align):
+        return table, use["align"]
+    redeclare(patch, table, new, align)
+    return table, wanted

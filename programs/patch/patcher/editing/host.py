@@ -38,7 +38,7 @@ def is_repeatable(unit: Unit, expression: Node, calls_too: bool = True) -> bool:
             and not re.fullmatch(ACCESSORS, callee_name(node))
         ):
             return False
-    macros = [m for word in unit.words(expression.code) for m in unit.macros.get(word, [])]
+    macros = unit.macros_in(expression.code)
     effect = (
         r"\+\+|--|(?<![=!<>])=(?!=)|,|(?<!sizeof)(?<=\w)\s*\("
         if calls_too
@@ -121,7 +121,7 @@ def _repeat(patch: Patch, unit: Unit, call: Node, name: Node, twin: str) -> None
 
 
 def first_declaration(kernel: Kernel) -> Declared:
-    """Of the kernel in its own file, which must be the only one of that name."""
+    """The first function of the kernel's file that declares it or launches it."""
     found = [
         d
         for d in kernel.unit.declarations(kernel.name)
@@ -131,7 +131,11 @@ def first_declaration(kernel: Kernel) -> Declared:
     bodies = [each for each in found if each.holder.type == "function_definition"]
     if len(bodies) != 1 or any(len(parameters_of(each)) != count for each in found):
         raise Unsafe(f"{kernel.name} is overloaded")
-    first = next(each for each in found if each.name.file is kernel.file)
+    users = map(function_around, [] if kernel.template else mentions(kernel.name, kernel.file))
+    found += [
+        f for f in users if f and f.scope is None and path_at(f.holder) == kernel.definition.path
+    ]
+    first = min((each for each in found if each.name.file is kernel.file), key=lambda f: f.start)
     if kernel.file.has_branch(first.start, kernel.definition.start) and kernel.file.is_conditional(
         first.start
     ):
@@ -212,8 +216,8 @@ def precede_launches(
         ]
         if not is_safe or lists or len(configuration) < 2:
             raise Unsafe(f"the launch at {_where(launch)} cannot be evaluated twice")
-        is_near = path_at(launch)[: len(first.path)] == first.path
-        scope = "" if is_near else "".join(f"{name}::" for name in first.path)
+        path = path_at(first.holder)
+        scope = "" if path_at(launch)[: len(path)] == path else "".join(f"{n}::" for n in path)
         code = Template(template).substitute(
             {key: scope + name for key, name in values.items()},
             source=_source(table, launch, position)

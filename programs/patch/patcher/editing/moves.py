@@ -8,20 +8,24 @@ from functools import cached_property
 from string import Template
 
 from ..facts import Change, Hidden, Unsafe
-from ..reading.constants import Constants
-from ..reading.files import comes_first
-from ..reading.kernels import Kernel, body_of, node_of, split_name
-from ..reading.names import Unit, precedes
-from ..reading.syntax import outermost
-from ..reading.tables import Table, counted_entries, find_table
+from ..reading.kernels import Kernel, body_of, node_of
+from ..reading.names import Unit
+from ..reading.tables import Table, find_table
 from . import homes, host, reads
 from .helpers import find_steps
+from .homes import HOMES
 from .patch import Patch, Prologue, counter
+from .shapes import (
+    WORD_BYTES,
+    copies_words,
+    entries_of_copy,
+    extents_of_copy,
+    operand,
+    type_of_copy,
+)
 
-HOMES = {"constant": "__constant__", "global": "__device__"}
 THREAD = "(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z))"
 THREADS = "blockDim.x * blockDim.y * blockDim.z"
-WORD_BYTES = 4
 TEXELS = r"(char|short|int|float)[24]?|int(8|16|32)_t"
 LOADABLE = r"char[24]?|short[24]?|int[24]?|long|longlong2|float[24]?|double2?|\w+_t|half2?"
 
@@ -37,13 +41,7 @@ class Move:
         for load in self.loads:
             node = node_of(unit.project, load["frames"][-1]) if load["frames"] else None
             load["assembly"] |= bool(node and re.match(r"(__)?asm\b", node.code))
-        becomes_constant = self.use["space"] == "global" and self.edit["home"] == HOMES["constant"]
-        if becomes_constant or (
-            self.use["symbol"]
-            and self.change["keeps_both"]
-            and self.edit["home"] not in ("", HOMES[self.use["space"]])
-        ):
-            homes.check_address_unknown(unit, split_name(self.use["symbol"])[1])
+        homes.check_address_unknown(unit, self.change)
         self.table = find_table(unit, self.use)
         self.home = self.table  # where the bytes are, once the declarations are changed
         self.align = self.use["align"]
@@ -58,7 +56,7 @@ class Move:
         if table.parameter:
             self._check_parameter()
         else:
-            self._settle_declaration()
+            self.home, self.align = homes.settle(self.patch, table, self.change)
         reads_other = edit["table"] or edit["entry"] or edit["file_scope"]
         if not reads_other and self.home.spelling == table.spelling:
             return
@@ -146,60 +144,6 @@ class Move:
     def prologue(self) -> Prologue:
         return self.patch.prologue(self.kernel.body, self.guard)
 
-    # Declarations
-
-    def _settle_declaration(self) -> None:
-        table, patch, use = self.table, self.patch, self.use
-        old = HOMES.get(table.space)
-        new = self.edit["home"] or old or HOMES["global"]
-        is_named_first = self.edit["table"] or self.edit["file_scope"]
-        wanted = max(use["widest_anywhere"], WORD_BYTES if self._copies_words else 0)
-        align = wanted if wanted > use["align"] else 0
-        if table.is_in_function and new == HOMES["constant"]:
-            homes.check_for_constant_memory(table, use)
-        if table.is_in_function and is_named_first:
-            self.home, self.align = homes.hoist(patch, table, new), 16
-            table.is_const = True
-        elif table.space == "local":
-            homes.make_static(patch, table, new)
-        elif new != old and self.change["keeps_both"]:
-            patch.claim((table.at, table.name), old)
-            self.home = homes.add_twin(patch, table, new, align)
-            self.align = max(self.align, align)
-        elif new != old:
-            if use["symbol_instantiations"] > 1:
-                raise Unsafe(f"other instantiations share the declaration of {table.name}")
-            if new == HOMES["constant"]:
-                homes.check_for_constant_memory(table, use)
-            elif use["assembly_anywhere"]:
-                raise Unsafe(f"assembly reads {table.name} from constant memory")
-            patch.claim((table.at, table.name), new)
-            homes.redeclare(patch, table, new, align)
-            self.align = max(self.align, align)
-        else:
-            patch.claim((table.at, table.name), old)
-            is_narrow = self._copies_words and use["align"] < WORD_BYTES
-            if (
-                is_narrow
-                and table.declared
-                and self.unit.project.root in table.at.file.path.parents
-            ):
-                homes.redeclare(patch, table, new, WORD_BYTES)
-                self.align = WORD_BYTES
-
-    @property
-    def _copies_words(self) -> bool:
-        """Whether staging would, given a table that is aligned."""
-        table = self.table
-        by_entry = (
-            table.entry
-            and table.entry.size >= WORD_BYTES
-            and table.entry.is_plain
-            and table.rank == 1
-        )
-        is_whole = self.use["bytes"] % WORD_BYTES == 0
-        return bool(self.edit["storage"]) and table.space != "pointer" and is_whole and not by_entry
-
     def _check_parameter(self) -> None:
         if self.table.space != "pointer" or not (self.edit["storage"] or self.edit["file_scope"]):
             return
@@ -207,73 +151,6 @@ class Move:
             raise Unsafe(f"the kernel compares {self.table.name}, which may be null")
         if not self.use["aligned"]:
             raise Unsafe(f"the reads of {self.table.name} would not be aligned in a copy")
-
-    # Shapes
-
-    def _entries(self, at_file_scope: bool) -> tuple[str, str]:
-        """The type and the count of a pointer's entries."""
-        table, kernel, size = self.table, self.kernel, self.change["bytes"]
-        if table.type == "void":
-            is_word = (
-                size % WORD_BYTES == 0 and min(load["width"] for load in self.loads) >= WORD_BYTES
-            )
-            return (
-                ("unsigned", str(size // WORD_BYTES)) if is_word else ("unsigned char", str(size))
-            )
-        entry = table.entry
-        if not entry or not entry.is_plain or size % entry.size or size == 0:
-            raise Hidden(f"the size of an entry of {table.name} is not known")
-        count = size // entry.size
-        at = outermost(kernel.definition.holder).parent if at_file_scope else kernel.body
-        kernels = [Kernel(self.unit, change["use"]) for change in self.changes]
-        for spelt in (self.change["entries"], counted_entries(kernel, table)[1]):
-            found = [each for word in self.unit.words(spelt) for each in self.unit.lookup(word, at)]
-            macros = [m for word in self.unit.words(spelt) for m in self.unit.macros.get(word, [])]
-            first = host.first_declaration(kernel) if at_file_scope else kernel.definition
-            is_known = all(d.is_template_parameter or precedes(d.name, first.name) for d in found)
-            is_known &= all(comes_first(m.file, m.start, kernel.file, first.start) for m in macros)
-            if is_known and all(each.constants.value(spelt, at) == count for each in kernels):
-                return self._type(at_file_scope), spelt.strip()
-        return self._type(at_file_scope), str(count)
-
-    def _type(self, at_file_scope: bool) -> str:
-        kernel, table = self.kernel, self.table
-        members = [member for _, member in table.entry.members] if table.entry else []
-        # Only an empty constructor lets a symbol be declared without an initializer.
-        is_bare = not table.parameter and table.declared and not table.declared.value
-        is_left_empty = is_bare and members and not any(m.value or m.is_const for m in members)
-        if table.entry and not table.entry.is_plain and not is_left_empty:
-            raise Hidden(f"the type of {table.name} has a constructor, or is constant")
-        kind = table.type_at(kernel.body)
-        parameters = {each.name.code: value for each, value in kernel.constants.arguments.items()}
-        if "const" in parameters.get(kind, ""):
-            raise Hidden(f"the type of {table.name} is constant")
-        if at_file_scope and kind in parameters:
-            return kernel.visible_type(parameters[kind])
-        if (
-            at_file_scope and self.unit.words(kind) & parameters.keys()
-        ) or "const" in self.unit.words(kind):
-            raise Hidden(f"the type of {table.name} has no name that a copy can use")
-        return kind
-
-    def _extents(self) -> list[str]:
-        """In the source's own words, where they mean the same in the kernel."""
-        table, found = self.table, []
-        for depth, extent in enumerate(table.extents):
-            value = Constants(self.unit, {}).value(extent, table.at)
-            words = self.unit.words(extent)
-            is_same = all(
-                self.unit.lookup(w, table.at) == self.unit.lookup(w, self.kernel.body)
-                for w in words
-            )
-            is_near = table.qualified.count("::") <= 1 or extent.isdigit()
-            row = self.values["home"] + "[0]" * depth
-            found.append(
-                extent if value and is_same and is_near else f"sizeof({row}) / sizeof({row}[0])"
-            )
-        return found
-
-    # Copies
 
     def _copy_on_host(self) -> None:
         kernel, table, edit = self.kernel, self.table, self.edit
@@ -291,11 +168,14 @@ class Move:
         )
         name = self.patch.fresh(f"{table.name}_{suffix}", files, id(self))
         names = {"home": name, "buffer": self.patch.fresh(f"{table.name}_texels", files, id(self))}
-        kind, count = self._entries(True) if table.space == "pointer" else (self._type(True), "")
+        first = host.first_declaration(kernel)
+        if table.space == "pointer":
+            kind, count = entries_of_copy(kernel, table, self.changes, first)
+        else:
+            kind, count = type_of_copy(kernel, table, at_file_scope=True), ""
         size = str(self.change["bytes"] if count else self.use["bytes"])
         if "$buffer" in edit["file_scope"]:
             host.check_one_context(self.unit)
-        first = host.first_declaration(kernel)
         code = Template(edit["file_scope"]).substitute(
             names, type=kind, extent=f"[{count}]" * bool(count), bytes=size
         )
@@ -309,18 +189,23 @@ class Move:
         table, home, guard = self.table, self.values["home"], self.guard
         is_flat = all(change["flat_blocks"] for change in self.changes)
         if table.space == "pointer":
-            kind, count = self._entries(False)
+            kind, count = entries_of_copy(self.kernel, table, self.changes)
             extents = [count]
         else:
-            kind, extents = self._type(False), self._extents()
+            kind = type_of_copy(self.kernel, table, at_file_scope=False)
+            extents = extents_of_copy(self.kernel, table, home)
         copy = self._local("shared")
-        entries = " * ".join(map(self._operand, extents)) if len(extents) > 1 else "".join(extents)
+        entries = (
+            " * ".join(operand(self.unit, each) for each in extents)
+            if len(extents) > 1
+            else "".join(extents)
+        )
         source = f"((const {kind}*){home})" if table.type == "void" else home
         target, count, per = copy, entries, 1
         is_entry = table.rank == 1 and (
             table.space == "pointer" or (table.entry and table.entry.is_plain)
         )
-        by_words = self._copies_words and self.align >= WORD_BYTES
+        by_words = copies_words(table, self.use["bytes"]) and self.align >= WORD_BYTES
         if by_words or not is_entry:
             unit, address = "unsigned" if by_words else "char", "" if table.rank else "&"
             target, source = f"(({unit}*){address}{copy})", f"((const {unit}*){address}{home})"
@@ -347,8 +232,8 @@ class Move:
             type=kind,
             align=str(max(16, self.align)),
             extent="".join(f"[{extent}]" for extent in extents),
-            entries=self._operand(entries),
-            count=count if count.startswith("sizeof") else self._operand(count),
+            entries=operand(self.unit, entries),
+            count=count if count.startswith("sizeof") else operand(self.unit, count),
             to=target,
             per=str(per),
             i=counter("ij", self.unit, self.kernel.body, code),
@@ -361,8 +246,6 @@ class Move:
         self.prologue.fills.append(
             self._filled(self.edit["fill"]).replace(f"= {THREAD};", f"= {THREAD[1:-1]};")
         )
-
-    # Reads
 
     def _repoint(self) -> None:
         """The pointer itself is changed, so this reaches every function that is handed it."""
@@ -425,6 +308,3 @@ class Move:
 
     def _is_in_header(self, reader: reads.Reader) -> bool:
         return any(body_of(step.callee).file.is_header for step in reader.steps)
-
-    def _operand(self, code: str) -> str:
-        return reads.operand(self.unit, code)

@@ -11,13 +11,14 @@ from ..reading.accesses import LOADS, Access
 from ..reading.constants import Constants
 from ..reading.files import WORD
 from ..reading.kernels import Kernel, body_of
-from ..reading.names import Unit, declared_by
+from ..reading.names import declared_by
 from ..reading.syntax import Node, bracketed, callee_name, mentions_in
 from ..reading.tables import Table
 from .helpers import Handed, Step, check_captured, hand_down
 from .host import is_repeatable
 from .patch import Patch, Prologue
 from .replacements import Piece
+from .shapes import operand
 
 MOST_RENAMED_LINES = 4
 
@@ -39,13 +40,6 @@ def _pieces(template: str, **values: list[Piece]) -> list[Piece]:
 
 def _operand(node: Node) -> list[Piece]:
     return [node] if bracketed(node) and not node.code.isupper() else ["(", node, ")"]
-
-
-def operand(unit: Unit, code: str) -> str:
-    """In brackets, unless it needs none. A macro may stand for a sum."""
-    expanded = Constants(unit, {}).expand(code) or "?"
-    is_tight = re.fullmatch(r"\w+|\([^()]*\)", expanded)
-    return code if is_tight else f"({code})"
 
 
 class Reader:
@@ -89,51 +83,39 @@ class Reader:
         uses = mentions_in(parameter.name.code, body)
         return not all(node.is_field("argument", "field_expression") for node in uses)
 
-    def _check_macro_arguments(self, access: Access) -> None:
-        """A macro may paste what it is given, or hand it to __ldg."""
+    def _check_macro_arguments(self, access: Access, needs_value: bool) -> None:
+        """A macro may paste what it is given, or take its address."""
+        signs = r"##|[(,=]\s*&|&\s*[>)]" if needs_value else "##"
         for call in (node for node in access.name.ancestors() if node.type == "call_expression"):
-            bodies = [
-                m.body
-                for word in self.unit.words(callee_name(call))
-                for m in self.unit.macros.get(word, [])
-            ]
-            if any(
-                "##" in body
-                or re.search(r"&\s*\(?\s*\w+\s*\)?\s*[,)]", body)
-                and access.kind != "read"
-                for body in bodies
-            ):
+            if any(re.search(signs, m.body) for m in self.unit.macros_in(callee_name(call))):
                 raise Hidden(f"the macro {callee_name(call)} is given {self.table.name}")
 
     def unwrap_loads(self, guard: str) -> None:
         """__ldg and its like fault on anything but global memory."""
-        wrapped = [(body, a) for body, found in self.accesses.items() for a in found if a.load]
+        wrapped = [access for found in self.accesses.values() for access in found if access.load]
         if not wrapped and not any(load["assembly"] for load in self.loads):
             return
-        body = self.kernel.body
-        calls = [n for n in body.walk() if n.type == "call_expression" and callee_name(n) in LOADS]
-        roots = [
-            next((n for n in call.fields("arguments")[0].walk() if n.type == "identifier"), call)
-            for call in calls
-        ]
-        has_alias = any(
-            d.holder.type == "declaration" and d.scope
-            for n in roots
-            for d in self.unit.lookup(n.code, n)
-        )
-        is_direct = all(len(load["frames"]) == 2 for load in self.loads if load["assembly"])
-        is_plain = is_direct and not has_alias and self._only_reads(body) and wrapped
-        if (
-            not is_plain
-            or guard
-            or any(where != body for where, _ in wrapped)
-            or "asm" in self.unit.words(body.code)
-        ):
-            raise Unsafe(
-                f"{self.table.name} is read by __ldg or assembly, which need global memory"
-            )
-        for _, access in wrapped:
+        in_kernel = all(self.kernel.body.holds(access.name) for access in wrapped)
+        if guard or not wrapped or not in_kernel or not self._shows_every_load():
+            name = self.table.name
+            raise Unsafe(f"{name} is read by __ldg or assembly, which need global memory")
+        for access in wrapped:
             self.patch.replace(access.load or access.whole, *self._read(access, [access.name]))
+
+    def _shows_every_load(self) -> bool:
+        """Whether each such load of the table is a call in the kernel that names it."""
+        unit, body = self.unit, self.kernel.body
+        for frames in (load["frames"] for load in self.loads if load["assembly"]):
+            if len(frames) != 2 or unit.project.open(frames[1]["file"]) in unit.files:
+                return False
+        for call in (n for n in body.walk() if n.type == "call_expression"):
+            names = [n for n in call.fields("arguments")[0].walk() if n.type == "identifier"]
+            found = unit.lookup(names[0].code, call) if names and callee_name(call) in LOADS else []
+            if any(each.scope and each.holder.type == "declaration" for each in found):
+                return False  # a local pointer may point into the table
+        in_macros = unit.words(" ".join(macro.body for macro in unit.macros_in(body.code)))
+        is_plain = not in_macros & set(LOADS) and "asm" not in unit.words(body.code)
+        return is_plain and self._only_reads(body)
 
     def _read(self, access: Access, name: list[Piece]) -> list[Piece]:
         """The access as a plain read of that name."""
@@ -154,10 +136,8 @@ class Reader:
     def _row_widths(self, at: Node) -> list[str]:
         constants, widths = Constants(self.unit, {}), []
         for depth, extent in enumerate(self.table.extents[1:], 1):
-            value, row = (
-                constants.value(extent, self.table.at),
-                self.table.qualified + "[0]" * depth,
-            )
+            value = constants.value(extent, self.table.at)
+            row = self.table.qualified + "[0]" * depth
             is_same = (
                 value
                 and value == constants.value(extent, at)
@@ -244,7 +224,7 @@ class Reader:
             if self._is_passed_whole(body):
                 raise Hidden(f"the struct that holds {table.name} is handed on")
             for access in accesses:
-                self._check_macro_arguments(access)
+                self._check_macro_arguments(access, needs_value=bool(index))
                 if access.kind == "other" or (index and access.kind not in ("read", "size")):
                     raise Hidden(f"{table.name} is used as more than a table")
                 if access.kind == "write":
@@ -307,7 +287,7 @@ class Reader:
             if not self._only_reads(body):
                 raise Hidden(f"{table.name} is not only read by subscripts")
             for access in (each for each in accesses if each.kind == "read"):
-                self._check_macro_arguments(access)
+                self._check_macro_arguments(access, needs_value=True)
                 is_twin = self.home.spelling != table.spelling
                 name: list[Piece] = (
                     [self.home.qualified or self.home.spelling] if is_twin else [access.name]

@@ -46,6 +46,19 @@ def _binds_reference(unit: Unit, value: Node, allow_const: bool) -> bool:
     return any("&" in code and not (allow_const and "const" in code) for code in found)
 
 
+def _is_for_compiler(mention: Node) -> bool:
+    """Only its type or its constant value counts, and a copy has neither."""
+    holder = mention.inside("declaration", "compound_statement")
+    words = (
+        {child.code for child in holder.children}
+        if holder and holder.type == "declaration"
+        else set()
+    )
+    is_local = holder and holder.inside("compound_statement")
+    kinds = ("sizeof_expression", "decltype", "static_assert_declaration")
+    return bool(mention.inside(*kinds) or (is_local and "constexpr" in words))
+
+
 def access_at(unit: Unit, mention: Node, rank: int) -> Access:
     """`rank` subscripts reach an entry."""
     name = whole = last_name(mention)
@@ -68,7 +81,7 @@ def access_at(unit: Unit, mention: Node, rank: int) -> Access:
         call = call_taking(argument)
         return call if call and callee_name(call) in LOADS else None
 
-    if mention.inside("sizeof_expression", "decltype"):
+    if _is_for_compiler(mention):
         return access("size")
     if parent.is_doubtful and parent.type not in ("compound_statement", "for_statement"):
         return access("other")

@@ -223,6 +223,9 @@ class Unit:
         around = [a for a in declared.holder.ancestors() if a.type == "namespace_definition"]
         return "static" in self.qualifiers(declared) or not all(a.field("name") for a in around)
 
+    def macros_in(self, code: str) -> list[Macro]:
+        return [macro for word in sorted(self.words(code)) for macro in self.macros.get(word, [])]
+
     def macros_naming(self, name: str, within: Node | None = None) -> list[Macro]:
         """Those that hold the name, or may paste it together."""
         used = self.words(within.code) & self.macros.keys() if within else self.macros.keys()

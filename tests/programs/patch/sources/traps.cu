@@ -31,6 +31,10 @@ __global__ void loads_in_helper(const float* table, float* out) {
   *out = fetch(table) + fetch(loaded);
 }
 __global__ void reads_exposed(float* out) { *out = exposed[threadIdx.x]; }
+#define LOAD(entry) __ldg(&entry)
+__global__ void loads_in_macro(const float* table, float* out) {
+  *out = __ldg(table + threadIdx.x) + LOAD(table[threadIdx.y]);
+}
 __global__ void may_be_null(const float* table, float* out) {
   if (table) *out = table[threadIdx.x];
 }
@@ -80,6 +84,10 @@ template <class T>
 __global__ void of_any(const T* w, T* out) {
   *out = w[threadIdx.x];
 }
+
+__global__ void defined_late(const float* w, float* out);
+void launch_early(const float* w, float* out) { defined_late<<<1, 64>>>(w, out); }
+__global__ void defined_late(const float* w, float* out) { *out = w[threadIdx.x]; }
 
 #define RUN(w) in_macro<<<1, 64>>>(w, out)
 #define RUN_SIZED(size) pasted_##size<<<1, 64>>>(w, out)
