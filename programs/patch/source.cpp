@@ -43,8 +43,7 @@ std::string bytes_in(const Json& answer, const char* key) {
 Json place_json(const ptx::Module& module, const ptx::SourcePlace& place) {
   const auto file = module.files.find(place.file);
   const bool known = file != module.files.end() && place.line != 0;
-  return {
-      {"file", known ? widened(file->second) : ""}, {"line", place.line}, {"column", place.column}};
+  return {{"file", known ? widened(file->second) : ""}, {"line", place.line}};
 }
 
 Json use_json(const TableUse& use, const UseFacts& facts) {

@@ -15,8 +15,7 @@ class Unsafe(Exception):
 
 class Place(TypedDict):
     file: str  # empty if unknown
-    line: int
-    column: int
+    line: int  # the PTX's columns count expanded macros, so they are of no use
 
 
 class Load(TypedDict):

@@ -33,6 +33,7 @@ class SharedCode(unittest.TestCase):
             change("by_macro", "spans", "shared"),
             change("in_lambda", "spans", "shared"),
             change("either", "lows", "shared"),
+            change("by_member", "highs", "shared"),
             change("through_ldg", FIRST, "shared"),
             change("blend<float, 64>", FIRST, "shared"),
             change("decode<(Format)4, false>", "codes", "shared"),

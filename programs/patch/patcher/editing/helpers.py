@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass
 
 from ..facts import Hidden, Load, Place, Unsafe
-from ..reading.files import WORD, comes_first
-from ..reading.kernels import Kernel, body_of, function_at, node_of
+from ..reading.files import WORD, Project, comes_first
+from ..reading.kernels import Kernel, body_of, function_at, nodes_on
 from ..reading.names import Declared, Unit, function_around, parameters_of, precedes, shape_of
 from ..reading.syntax import Node, call_of, mentions, mentions_in, outermost
 from ..reading.tables import Table
@@ -34,7 +34,7 @@ class Step:
 
     caller: Declared
     callee: Declared
-    place: Node
+    calls: tuple[Node, ...]  # in the statements of the line that does so
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,14 @@ def names_table(table: Table, function: Declared) -> bool:
     return bool(table.mentions_within(body) or table.unit.macros_naming(table.name, body))
 
 
+def _calls_on(project: Project, place: Place) -> tuple[Node, ...]:
+    kinds = ("expression_statement", "return_statement", "declaration", "condition_clause")
+    words = nodes_on(project, place)
+    statements = [word.inside(*kinds) or word.inside("call_expression") for word in words]
+    nodes = (node for each in dict.fromkeys(statements) if each for node in each.walk())
+    return tuple(node for node in nodes if node.type == "call_expression")
+
+
 def _steps_to(kernel: Kernel, table: Table, frames: list[Place]) -> list[Step]:
     """Down to the last function that names the table. Those below it were given a pointer."""
     project = kernel.unit.project
@@ -61,12 +69,11 @@ def _steps_to(kernel: Kernel, table: Table, frames: list[Place]) -> list[Step]:
     for outer, inner in zip(frames, frames[1:]):
         file = project.open(inner["file"])
         callee = function_at(project, inner) if file in kernel.unit.files else None
-        place = node_of(project, outer)
-        if not callee or not place:
+        if not callee:
             break
         callee.name.file.check_fresh()
         if callee not in functions[-2:]:  # as a lambda's caller is, after the lambda
-            steps.append(Step(functions[-1], callee, place))
+            steps.append(Step(functions[-1], callee, _calls_on(project, outer)))
             functions.append(callee)
     reading = [at for at, each in enumerate(functions) if names_table(table, each)]
     if not reading or function_at(project, frames[0]) != kernel.definition:
@@ -131,7 +138,8 @@ def _prototypes(unit: Unit, function: Declared) -> list[Declared]:
     """Its other declarations, if it can take another parameter at all."""
     name, template = function.name.code, function.holder.parent
     is_special = template.type == "template_declaration" and not template.items("parameters")
-    is_plain = function.name.parent == function.signature and "..." not in function.declarator.code
+    is_plain = function.name.parent == function.signature and name.isidentifier()
+    is_plain &= "..." not in function.declarator.code
     if (
         is_special
         or not is_plain
@@ -208,29 +216,23 @@ def _is_pointed_to(unit: Unit, function: Declared) -> bool:
     return bool(in_macros) or not all(map(call_of, uses))
 
 
-def _statement_at(place: Node) -> Node:
-    kinds = ("statement", "declaration")
-    return next((n for n in (place, *place.ancestors()) if n.type.endswith(kinds)), place)
-
-
 def _calls(unit: Unit, step: Step) -> list[Node]:
     names = mentions_in(step.callee.name.code, body_of(step.caller))
     if not step.callee.scope:
         return list(filter(None, (call_of(n) for n in names if unit.means(n, step.callee))))
     # Another class may have a member of that name.
-    calls = [call for call in map(call_of, names) if call and _statement_at(step.place).holds(call)]
+    calls = [call for call in map(call_of, names) if call and call in step.calls]
     return calls if len({call.code_of("function") for call in calls}) == 1 else []
 
 
 def _calls_through_constant(unit: Unit, step: Step) -> list[Node]:
     """Those through a constexpr pointer, if the statement that has the callee calls no other."""
-    statement = _statement_at(step.place)
-    calls = [node for node in statement.walk() if node.type == "call_expression"]
+    calls = step.calls
     names = {call.code_of("function") for call in calls}
     if len(names) != 1 or not min(names).isidentifier():
         return []
     found = unit.lookup(min(names), calls[0])
-    macros = unit.macros_in(statement.code)
+    macros = unit.macros_in(" ".join(call.parent.code for call in calls))
     if len(found) != 1 or any(re.search(r"\w\s*\(", macro.body) for macro in macros):
         return []
     pointer = found[0]

@@ -8,7 +8,7 @@ from functools import cached_property
 from string import Template
 
 from ..facts import Change, Hidden, Unsafe
-from ..reading.kernels import Kernel, body_of, node_of
+from ..reading.kernels import Kernel, body_of, nodes_on
 from ..reading.names import Unit
 from ..reading.tables import Table, find_table
 from . import homes, host, reads
@@ -39,8 +39,8 @@ class Move:
         self.use, self.edit = self.change["use"], self.change["edit"]
         self.loads = [load for change in changes for load in change["use"]["loads"]]
         for load in self.loads:
-            node = node_of(unit.project, load["frames"][-1]) if load["frames"] else None
-            load["assembly"] |= bool(node and re.match(r"(__)?asm\b", node.code))
+            words = nodes_on(unit.project, load["frames"][-1]) if load["frames"] else []
+            load["assembly"] |= any(word.code in ("asm", "__asm__") for word in words)
         homes.check_address_unknown(unit, self.change)
         self.table = find_table(unit, self.use)
         self.home = self.table  # where the bytes are, once the declarations are changed

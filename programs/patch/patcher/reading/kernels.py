@@ -18,19 +18,20 @@ def split_name(demangled: str) -> tuple[tuple[str, ...], str, list[str]]:
     return tuple(scopes), name, split_list(arguments[:-1]) if arguments else []
 
 
-def node_of(project: Project, place: Place) -> Node | None:
+def nodes_on(project: Project, place: Place) -> list[Node]:
+    """One for each word of the line."""
     file = project.open(place["file"]) if place["file"] else None
     if not file or not 0 < place["line"] <= len(file.line_starts):
-        return None
+        return []
     start = file.line_starts[place["line"] - 1]
-    line = plain_code(file)[start : file.line_end(start)]
-    word = re.compile(r"\S").search(line, max(place["column"] - 1, 0))
-    return node_at(file, start + word.start(), start + word.end()) if word else None
+    words = re.compile(r"\w+|[{}]").finditer(plain_code(file), start, file.line_end(start))
+    return [node_at(file, *word.span()) for word in words]
 
 
 def function_at(project: Project, place: Place) -> Declared | None:
-    node = node_of(project, place)
-    return function_around(node) if node else None
+    """Nothing if the line has several."""
+    found = set(filter(None, map(function_around, nodes_on(project, place))))
+    return found.pop() if len(found) == 1 else None
 
 
 def body_of(function: Declared) -> Node:

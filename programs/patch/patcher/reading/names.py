@@ -146,7 +146,8 @@ def declarations_in(name: str, files: list[File]) -> list[Declared]:
 def function_around(node: Node) -> Declared | None:
     """A lambda counts as part of the function that has it."""
     definition = node.inside("function_definition")
-    return declared_in(definition.field("declarator")) if definition else None
+    found = declared_in(definition.field("declarator")) if definition else None
+    return found if found and found.holder == definition else None
 
 
 def parameters_of(function: Declared) -> list[Node]:

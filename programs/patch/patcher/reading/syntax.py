@@ -21,7 +21,13 @@ ATTRIBUTE = re.compile(
 QUALIFIERS = {"static", "inline", "extern", "__inline__", "__forceinline__", "__noinline__"}
 QUALIFIERS |= {"__host__", "__device__", "__global__", "__constant__", "__restrict__", "__restrict"}
 TYPE_WORDS = re.compile(r"(\b(const|unsigned|signed|bool|char|short|int|long|float|double)\b *)+")
-NAMES = ("identifier", "type_identifier", "field_identifier", "namespace_identifier")
+NAMES = (
+    "identifier",
+    "type_identifier",
+    "field_identifier",
+    "namespace_identifier",
+    "operator_name",
+)
 
 
 def _closing(code: str, opening: int) -> int:

@@ -32,6 +32,12 @@ __global__ void in_lambda(word* out) {
 __global__ void either(bool low, word* out) { *out = (low ? lows : highs)[threadIdx.x]; }
 __global__ void through_ldg(const word* table, word* out) { *out = __ldg(table + threadIdx.x); }
 
+#define DEVICE __device__ __forceinline__
+struct Ranker {
+  DEVICE word rank(word x) const { return highs[x]; }
+};
+__global__ void by_member(Ranker ranker, word* out) { *out = ranker.rank(threadIdx.x); }
+
 __global__ void scattered(float* out) { *out = weights[threadIdx.x]; }
 __global__ void in_step(float* out) { *out = weights[1] * threadIdx.x; }
 
