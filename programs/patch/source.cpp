@@ -97,16 +97,19 @@ Json edit_json(const ptx::Edit& edit) {
 // The change, and one for each table that a load chooses between with it. Empty if some of them
 // has no edit.
 std::vector<Change> bundle_of(const Change& change, const std::vector<Change>& list) {
+  const bool is_pointer = table_of(change.use).space == ptx::Space::pointer;
+  if (change.count_varies && !(is_pointer && change.path == Path::shared)) return {};
   std::vector<Change> bundle = {change};
   const std::vector<ptx::Table>& tables = change.use.kernel->tables;
   for (std::size_t i = 0; i < tables.size(); ++i) {
     if (tables[i].group != table_of(change.use).group) continue;
-    if (!edit_of(tables[i], change.path)) return {};
+    if (!tables[i].obstacle.empty() || !edit_of(tables[i], change.path)) return {};
     const auto is_it = [&](const Change& other) { return &table_of(other.use) == &tables[i]; };
     if (std::ranges::any_of(list, is_it)) continue;
     if (tables[i].space == ptx::Space::pointer) return {};  // its extent is not known
     bundle.push_back(change);
     bundle.back().use.table = i;
+    bundle.back().count_varies = false;
   }
   return bundle;
 }
@@ -126,15 +129,17 @@ class ParsedSource : public Source {
     for (std::size_t i = 0; i < answers.size(); ++i) {
       const Json& answer = answers[i];
       tables.at(i) = {bytes_in(answer, "name"), answer.value("entry_bytes", std::int64_t{}),
-                      answer.value("read_only", false), answer.value("entries", std::int64_t{})};
+                      answer.value("read_only", false), answer.value("entries", std::int64_t{}),
+                      bytes_in(answer, "bound")};
     }
     return tables;
   }
 
-  std::optional<std::int64_t> evaluate(const TableUse& use,
-                                       const std::string& expression) override {
+  std::optional<std::int64_t> evaluate(const TableUse& use, const std::string& expression,
+                                       const ArgumentBytes* arguments) override {
     const Json question = {{"use", use_json(use, FactFinder(root_).find(use))},
-                           {"expression", widened(expression)}};
+                           {"expression", widened(expression)},
+                           {"arguments", arguments != nullptr ? Json(*arguments) : Json()}};
     const Json answers = ask("evaluate", Json::array({question}));
     if (answers.empty() || !answers[0].contains("value")) return std::nullopt;
     return answers[0]["value"].get<std::int64_t>();
@@ -183,6 +188,7 @@ class ParsedSource : public Source {
                            {"bytes", change.bytes},
                            {"entries", widened(change.entries)},
                            {"flat_blocks", change.flat_blocks},
+                           {"count_varies", change.count_varies},
                            {"bundle", bundle}});
       }
     }

@@ -24,7 +24,8 @@ struct TableInSource {
   std::string name;  // of the parameter, member or variable: "curve", "params.weights"
   std::int64_t entry_bytes = 0;
   bool read_only = false;    // a pointer that is `const __restrict__`, or a `const` symbol
-  std::int64_t entries = 0;  // of a pointer: every index is a loop counter below this constant
+  std::int64_t entries = 0;  // of a pointer: every index is a loop counter below this constant,
+  std::string bound;         // or below this expression of the kernel's parameters
 };
 
 /// One kernel reads one table by another path.
@@ -36,7 +37,13 @@ struct Change {
   std::int64_t bytes = 0;   // of a pointer: how many are copied, from where it points
   std::string entries;      // and their count as the user spelt it, if they did
   bool flat_blocks = true;  // no recorded launch had threads along y or z
+  /// `entries` names the kernel's parameters, and `bytes` is the room for them. A launch that has
+  /// more reads them where they are. Only for a pointer to `shared`.
+  bool count_varies = false;
 };
+
+/// The bytes of each of a launch's arguments.
+using ArgumentBytes = std::vector<std::vector<std::uint8_t>>;
 
 /// What became of one change.
 struct Placement {
@@ -63,9 +70,10 @@ class Source {
 
   virtual std::vector<TableInSource> describe(const std::vector<TableUse>& uses) = 0;
 
-  /// The value of a constant expression, such as `2 * TAPS`, where that kernel stands.
-  virtual std::optional<std::int64_t> evaluate(const TableUse& use,
-                                               const std::string& expression) = 0;
+  /// The value of a constant expression, such as `2 * TAPS`, where that kernel stands. With
+  /// `arguments`, it may name the kernel's integer parameters, as they are at its start.
+  virtual std::optional<std::int64_t> evaluate(const TableUse& use, const std::string& expression,
+                                               const ArgumentBytes* arguments) = 0;
 
   /// A draft for each list of changes that are to be made together.
   virtual std::vector<Draft> draft(const std::vector<std::vector<Change>>& lists) = 0;

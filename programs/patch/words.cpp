@@ -53,6 +53,7 @@ class Wording {
     const bool to_constant = edit_.home == StateSpace::constant && moves_home();
     if (!edit_.entry.empty() || !edit_.index.empty()) return "the edit depends on its type";
     if (table_.space == Space::local) return "only its initializer shows that it may be static";
+    if (change_.count_varies) return "its length differs between launches";
     if (facts_.assembly_anywhere && moves_home()) return "assembly or __ldg reads it where it is";
     if (table_.written_elsewhere && (to_constant || change_.keeps_both))
       return "a kernel may write it";

@@ -23,7 +23,8 @@ class FakeSource : public Source {
   std::vector<TableInSource> describe(const std::vector<TableUse>& uses) override {
     return std::vector<TableInSource>(uses.size(), {"curve", 4, is_restrict});
   }
-  std::optional<std::int64_t> evaluate(const TableUse&, const std::string& expression) override {
+  std::optional<std::int64_t> evaluate(const TableUse&, const std::string& expression,
+                                       const ArgumentBytes*) override {
     const int value = std::atoi(expression.c_str());
     return value != 0 ? std::optional(value) : std::nullopt;
   }

@@ -68,4 +68,5 @@ class Change(TypedDict):
     bytes: int
     entries: str
     flat_blocks: bool
+    count_varies: bool
     bundle: int  # changes with the same number are made together or not at all

@@ -7,10 +7,11 @@ from typing import Any
 from .editing.moves import Move
 from .editing.patch import Patch
 from .facts import Change, Hidden, Unsafe, Use
+from .reading.bounds import counted_entries, varying_bound
 from .reading.files import Project
 from .reading.kernels import Kernel, split_name
 from .reading.names import Unit
-from .reading.tables import counted_entries, find_table, is_read_only, unit_of
+from .reading.tables import find_table, is_read_only, unit_of
 
 Answer = dict[str, Any]
 
@@ -30,7 +31,7 @@ class Answerer:
         try:
             unit = self._unit(use)
             table = find_table(unit, use)
-            entries = counted_entries(Kernel(unit, use), table)[0] if table.parameter else 0
+            kernel = Kernel(unit, use) if table.parameter else None
         except (Hidden, Unsafe):
             return {}
         size = table.entry.size if table.entry else 0
@@ -38,7 +39,8 @@ class Answerer:
             "name": table.spelling,
             "entry_bytes": size,
             "read_only": is_read_only(table),
-            "entries": entries,
+            "entries": counted_entries(kernel, table)[0] if kernel else 0,
+            "bound": varying_bound(kernel, table) if kernel else "",
         }
 
     def evaluate(self, question: Answer) -> Answer:
@@ -46,8 +48,12 @@ class Answerer:
             kernel = Kernel(self._unit(question["use"]), question["use"])
         except (Hidden, Unsafe):
             return {}
-        last = next(reversed(kernel.body.children), kernel.body)
-        value = kernel.constants.value(question["expression"], last)
+        expression, arguments = question["expression"], question["arguments"]
+        value = kernel.constants.value(
+            expression, next(reversed(kernel.body.children), kernel.body)
+        )
+        if value is None and arguments is not None and kernel.is_known_at_start(expression):
+            value = kernel.at_launch(arguments).value(expression, kernel.body)
         return {} if value is None else {"value": value}
 
     def draft(self, changes: list[Change]) -> Answer:
@@ -88,6 +94,7 @@ class Answerer:
                 table,
                 change["path"],
                 change["keeps_both"],
+                change["count_varies"] and change["entries"],
                 entries if change["bytes"] else 0,
                 "replicated" in change["path"] and widths,
             )

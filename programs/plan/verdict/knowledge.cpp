@@ -69,7 +69,7 @@ void assume_entries(Candidate& candidate, std::size_t index, const Assumption& a
                        "-lineinfo, and run try where the source is",
                        kernel));
   }
-  const auto entries = source.evaluate(candidate.use_of(index), assumption.expression);
+  const auto entries = source.evaluate(candidate.use_of(index), assumption.expression, nullptr);
   if (!entries || *entries <= 0 || *entries > kMostAssumedBytes / entry_bytes) {
     refuse(assumption.text,
            fmt::format("a copy's size is fixed when {} is compiled, so give a positive number, or "

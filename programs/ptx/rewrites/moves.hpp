@@ -30,6 +30,9 @@ struct Extent {
   std::uint64_t pointer = 0;  // the argument's value
   std::int64_t first = 0;     // from there to the first byte that is read
   std::int64_t bytes = 0;
+  /// Unless 0, `bytes` differs between launches, and a copy in shared memory has so much room. The
+  /// source then chooses between the copy and the table at run time, so its loads are generic.
+  std::int64_t room = 0;
 };
 
 /// What only a run can tell. Whoever gives these also does the result's fills.

@@ -4,7 +4,8 @@
 //
 // With {} it lists the tables. "lists" holds lists of changes, each with the "kernel" and "table"
 // of that listing, a "path", and any other member of Change. "expressions" holds a "kernel", a
-// "table" and an "expression" each. A file that is newer than the PTX counts as changed.
+// "table" and an "expression" each, and perhaps "arguments". A file that is newer than the PTX
+// counts as changed.
 #include <fstream>
 #include <iostream>
 #include <sstream>
@@ -40,9 +41,13 @@ TableUse use_named(const std::vector<TableUse>& uses, const Json& named) {
 Change change_named(const std::vector<TableUse>& uses, const Json& named) {
   for (const Path path : ptx::kMovePaths) {
     if (named.at("path") != name_of(path)) continue;
-    return {use_named(uses, named),           path,
-            named.value("keeps_both", false), named.value("bytes", 0),
-            named.value("entries", ""),       named.value("flat_blocks", true)};
+    return {use_named(uses, named),
+            path,
+            named.value("keeps_both", false),
+            named.value("bytes", 0),
+            named.value("entries", ""),
+            named.value("flat_blocks", true),
+            named.value("count_varies", false)};
   }
   throw std::runtime_error("no such path: " + named.dump());
 }
@@ -59,7 +64,8 @@ Json list_tables(Source& source, const std::vector<TableUse>& uses) {
                       {"name", found[i].name},
                       {"entry_bytes", found[i].entry_bytes},
                       {"read_only", found[i].read_only},
-                      {"entries", found[i].entries}});
+                      {"entries", found[i].entries},
+                      {"bound", found[i].bound}});
   }
   return tables;
 }
@@ -81,7 +87,9 @@ Json answer(const std::filesystem::path& root, const std::filesystem::path& file
 
   Json answers;
   for (const Json& each : asked.value("expressions", Json::array())) {
-    const auto value = source->evaluate(use_named(uses, each), each.at("expression"));
+    const ArgumentBytes arguments = each.value("arguments", ArgumentBytes());
+    const auto value = source->evaluate(use_named(uses, each), each.at("expression"),
+                                        arguments.empty() ? nullptr : &arguments);
     answers["values"].push_back(value ? Json(*value) : Json());
   }
   std::vector<std::vector<Change>> lists;

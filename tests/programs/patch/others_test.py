@@ -64,6 +64,49 @@ class SharedCode(unittest.TestCase):
         self.assertIn("\n  CHECK(cudaMemcpyToSymbol(weights_global, host, sizeof(", source)
         self.assertIn(" cudaMemcpyToSymbolAsync(weights_global, host + 64, 4, 8); }\n", source)
 
+    def test_a_count_that_varies_is_tested_at_each_launch(self):
+        def varying(table, entries, path="shared"):
+            return change("smooth", table, path, entries=entries, count_varies=True)
+
+        source, built = self.build(
+            [varying(FIRST, "2 * radius + 1"), varying("argument 2", "count")]
+        )
+        self.assertIn(
+            """
+  const auto taps_entries = 2 * radius + 1;
+  __shared__ __align__(16) float taps_shared[64];
+  if (taps_entries > 0 && taps_entries <= 64) {
+    for (unsigned i = threadIdx.x; i < taps_entries; i += blockDim.x) taps_shared[i] = taps[i];
+    __syncthreads();
+    taps = taps_shared;
+  }
+""",
+            source,
+        )
+        self.assertIn("* gains = count > 0 && count <= 64 ? gains_shared : gains_global;", source)
+        self.assertRegex(built["smooth"], r"\sld\.[fb]32")
+        refused = [varying(FIRST, each) for each in ("threadIdx.x", "sum", "radius++", "out")]
+        refused.append(varying(FIRST, "radius", "constant"))
+        self.assertEqual({each["kind"] for each in self.project.placements(refused)}, {"withheld"})
+
+    def test_a_count_that_varies_is_found_and_evaluated(self):
+        tables = self.project.ask({})["tables"]
+        bounds = {(each["kernel"], each["bound"]) for each in tables if each["bound"]}
+        self.assertEqual(bounds, {("smooth", "2 * radius + 1"), ("smooth", "count")})
+
+        def question(expression, radius=None):
+            asked = {"kernel": "smooth", "table": FIRST, "expression": expression}
+            if radius is not None:
+                asked["arguments"] = [[0] * 8, [0] * 8, radius, [0, 1, *[0] * 6], [0] * 8]
+            return asked
+
+        five, negative = [5, 0, 0, 0], [255] * 4
+        asked = [question("2 * radius + count", five), question("radius", negative)]
+        asked += [question("radius"), question("taps", five)]
+        self.assertEqual(
+            self.project.ask({"expressions": asked})["values"], [266, None, None, None]
+        )
+
     def test_two_kernels_share_a_new_declaration_but_cannot_disagree(self):
         first = change("scattered", "weights", "global")
         alone, both, against = self.project.drafts(
@@ -102,6 +145,9 @@ class Traps(unittest.TestCase):
                 (change("loads_in_helper", "loaded", "shared"), "__ldg"),
                 (change("loads_in_helper", FIRST, "shared"), "__ldg"),
                 (change("loads_in_macro", FIRST, "shared"), "__ldg"),
+                (change("loads_elsewhere", FIRST, "shared"), "other builds"),
+                (change("assumes_global", FIRST, "shared"), "__isGlobal"),
+                (change("prefetches", FIRST, "shared"), "no edit"),
                 (change("reads_exposed", "exposed", "constant"), "may write"),
                 (change("reads_exposed", "exposed", "constant", keeps_both=True), "address"),
                 (change("may_be_null", FIRST, "shared"), "null"),

@@ -103,6 +103,18 @@ TEST(Moves, OfAPointerTakeItsExtentAndKeepItsAlignment) {
   EXPECT_EQ(std::tie(fill.first, fill.bytes), std::tuple(92, 12));
 }
 
+TEST(Moves, OfAPointerWhoseLengthVariesReadAGenericAddress) {
+  const SmallModule made(
+      "ld.param.u64 %rd1, [p]; cvta.to.global.u64 %rd2, %rd1; ld.global.u32 %r1, [%rd2+4];");
+  const RunFacts facts{.extents = {{0, {0x1000, 0, 8, 4096}}}};
+  const Rewritten moved = rewrite(made.module, made.kernel, {{0, Path::shared}}, &facts);
+  EXPECT_EQ(moved.shared_bytes, 4096);
+  EXPECT_THAT(moved.ptx, HasSubstr("setp.ge.u32 %rpp, %rp2, 8;"));
+  EXPECT_THAT(moved.ptx, HasSubstr("ld.weak.u32 %r1, [%rpd0+4];"));
+  EXPECT_EQ(why_not(made.module, made.kernel, {{0, Path::constant}}, &facts)->kind,
+            Refusal::unsafe);
+}
+
 TEST(Moves, OfALocalTableTurnItsStoresIntoAnInitializer) {
   const SmallModule made(
       ".local .align 4 .b8 L[8]; mov.u64 %rd1, L; st.local.v2.u32 [%rd1], {258, 3};"

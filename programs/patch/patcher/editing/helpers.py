@@ -89,10 +89,10 @@ def find_steps(kernel: Kernel, table: Table, loads: list[Load]) -> list[Step]:
     if not steps and not names_table(table, kernel.definition):
         raise Hidden(f"the PTX does not show where {table.name} is read")
     covered = {kernel.definition, *(step.callee for step in steps)}
-    reached = _words_reached(kernel)
+    reached = kernel.unit.reached_from(kernel.body)
     for node in (node for file in table.unit.files for node in mentions(table.name, file)):
         function = function_around(node)
-        if not function or function in covered or function.name.code not in reached:
+        if not function or function in covered or function.holder not in reached:
             continue
         kinds = {access.kind for access in table.accesses_within(function.holder)}
         if "__device__" not in table.unit.qualifiers(function) or kinds <= {"size"}:
@@ -108,20 +108,6 @@ def _gives_address(function: Declared) -> bool:
     """Only then could a pointer into the copy meet one into the table."""
     code = function.declarator.code + function.type
     return any(sign in code for sign in ("*", "&", "auto"))
-
-
-def _words_reached(kernel: Kernel) -> set[str]:
-    """The kernel's words, and those of the device functions that it may call by name."""
-    unit = kernel.unit
-    reached = unit.words(kernel.body.code)
-    bodies = unit.device_functions
-    waiting = list(reached)
-    while waiting:
-        for code in bodies.get(waiting.pop(), []):
-            new = unit.words(code) - reached
-            reached |= new
-            waiting += new
-    return reached
 
 
 def check_captured(node: Node) -> None:

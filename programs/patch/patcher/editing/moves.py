@@ -46,6 +46,7 @@ class Move:
         self.home = self.table  # where the bytes are, once the declarations are changed
         self.align = self.use["align"]
         self.values: dict[str, str] = {}
+        self.fits = ""  # a test of the launch's count, if that varies
 
     @cached_property
     def kernel(self) -> Kernel:
@@ -141,8 +142,28 @@ class Move:
         return known[self.condition]
 
     @property
+    def when(self) -> str:
+        """The condition for reading the copy."""
+        return " && ".join(filter(None, (self.guard, self.fits)))
+
+    def _count_at_launch(self, room: str) -> str:
+        """The test is the same for all of a block's threads, so a barrier may depend on it."""
+        count = self.change["entries"].strip()
+        kernels = [Kernel(self.unit, change["use"]) for change in self.changes]
+        if self.table.type == "void" or not all(k.is_known_at_start(count) for k in kernels):
+            raise Unsafe(
+                f"{count} entries of {self.table.name} cannot be counted first in the kernel"
+            )
+        if operand(self.unit, count) != count:
+            name, expression = self._local("entries"), count
+            self.prologue.declarations.append(f"const auto {name} = {expression};")
+            count = name
+        self.fits = f"{count} > 0 && {count} <= {room}"
+        return count
+
+    @property
     def prologue(self) -> Prologue:
-        return self.patch.prologue(self.kernel.body, self.guard)
+        return self.patch.prologue(self.kernel.body, self.when)
 
     def _check_parameter(self) -> None:
         if self.table.space != "pointer" or not (self.edit["storage"] or self.edit["file_scope"]):
@@ -202,6 +223,8 @@ class Move:
         )
         source = f"((const {kind}*){home})" if table.type == "void" else home
         target, count, per = copy, entries, 1
+        if self.change["count_varies"]:
+            count = self._count_at_launch(room=entries)
         is_entry = table.rank == 1 and (
             table.space == "pointer" or (table.entry and table.entry.is_plain)
         )
@@ -254,6 +277,7 @@ class Move:
         assert declared and parameter
         reader = reads.Reader(patch, kernel, table, table, [], self.loads)
         reader.unwrap_loads(self.guard)
+        reader.check_other_builds()
         qualifiers = self.unit.words(
             declared.name.file.code[declared.declarator.start : declared.name.start]
         )
@@ -263,7 +287,7 @@ class Move:
             if self.edit["storage"]:
                 self._stage()
             view = self._filled(self.edit["table"] or "$home", first=self.values["home"])
-            return reader.redirect(self.prologue, self.guard, view, self._local("view"), "")
+            return reader.redirect(self.prologue, self.when, view, self._local("view"), "")
         outer = table.name
         if is_fixed:
             if len(re.findall(rf"\b{outer}\b", kernel.definition.declarator.code)) > 1:
@@ -277,7 +301,7 @@ class Move:
         view = self._filled(self.edit["table"] or "$home", first=self.values["home"])
         if not is_fixed:
             return self.prologue.assignments.append(f"{table.spelling} = {view};")
-        view = f"{self.guard} ? {view} : {outer}" if self.guard else view
+        view = f"{self.when} ? {view} : {outer}" if self.when else view
         return self.prologue.views.append(
             f"{'const ' * table.is_const}{table.type}* {table.name} = {view};"
         )

@@ -21,6 +21,10 @@ from .replacements import Piece
 from .shapes import operand
 
 MOST_RENAMED_LINES = 4
+# These tell the compiler where a pointer points, and leave no trace in the PTX.
+SPACE_HINTS = {"__isGlobal", "__isConstant", "__cvta_generic_to_global", "annotated_ptr"}
+SPACE_HINTS |= {"__cvta_generic_to_constant", "associate_access_property"}
+GLOBAL_ONLY = re.compile("|".join([*LOADS, "memcpy_async", r"cp\.async", r"ld\.global"]))
 
 
 def is_shadowed(kernel: Kernel, table: Table) -> bool:
@@ -92,6 +96,9 @@ class Reader:
 
     def unwrap_loads(self, guard: str) -> None:
         """__ldg and its like fault on anything but global memory."""
+        reached = self.unit.reached_from(self.kernel.body)
+        if hints := sorted(SPACE_HINTS & self.unit.words(" ".join(node.code for node in reached))):
+            raise Unsafe(f"{hints[0]} may tie {self.table.name} to its memory")
         wrapped = [access for found in self.accesses.values() for access in found if access.load]
         if not wrapped and not any(load["assembly"] for load in self.loads):
             return
@@ -101,6 +108,25 @@ class Reader:
             raise Unsafe(f"{name} is read by __ldg or assembly, which need global memory")
         for access in wrapped:
             self.patch.replace(access.load or access.whole, *self._read(access, [access.name]))
+
+    def check_other_builds(self) -> None:
+        """The PTX shows one architecture's branch of an #if. A pointer may reach any other."""
+        reached = self.unit.reached_from(self.kernel.body)
+        macros = [macro for node in reached for macro in self.unit.macros_in(node.code)]
+        places = [(node.file, node.start, node.end) for node in reached]
+        places += [
+            (m.file, d.start(), d.end())
+            for m in macros
+            for d in m.file.directives
+            if d.start() == m.start
+        ]
+        for file, start, end in places:
+            for load in GLOBAL_ONLY.finditer(file.uncommented, start, end):
+                tests = [
+                    test for first, last, test in file.branches if first <= load.start() < last
+                ]
+                if any(not test or "__CUDA_ARCH__" in self.unit.words(test) for test in tests):
+                    raise Unsafe(f"in other builds, {load[0]} may read {self.table.name}")
 
     def _shows_every_load(self) -> bool:
         """Whether each such load of the table is a call in the kernel that names it."""

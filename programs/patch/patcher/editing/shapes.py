@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 
 from ..facts import Change, Hidden
+from ..reading.bounds import counted_entries
 from ..reading.constants import Constants
 from ..reading.files import comes_first
 from ..reading.kernels import Kernel
 from ..reading.names import Declared, Unit, precedes
 from ..reading.syntax import outermost
-from ..reading.tables import Table, counted_entries
+from ..reading.tables import Table
 
 WORD_BYTES = 4
 

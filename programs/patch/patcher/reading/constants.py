@@ -41,6 +41,10 @@ class Layout:
     members: list[tuple[int, Declared]] = field(default_factory=list, compare=False)
     is_plain: bool = True  # it can be declared __shared__ and assigned
 
+    @property
+    def is_integer(self) -> bool:
+        return bool(re.fullmatch(r"char|short|long|int|\w+_t", self.builtin))
+
 
 POINTER = Layout(8, 8)
 
@@ -78,7 +82,7 @@ def _calculate(node: ast.expr) -> int:
 
 
 class Constants:
-    """`arguments` are those of one instantiation of a template, by its parameters."""
+    """`arguments` are those of one instantiation or launch, by their parameters."""
 
     def __init__(self, unit: Unit, arguments: dict[Declared, str]) -> None:
         self.unit = unit
@@ -117,8 +121,8 @@ class Constants:
 
     def value_of(self, declared: Declared, depth: int = 0) -> int | None:
         holder = declared.holder
-        if declared.is_template_parameter:
-            number = re.fullmatch(r"(?:\(.*\))?(\d+)[ul]*", self.arguments.get(declared, ""))
+        if declared in self.arguments:
+            number = re.fullmatch(r"(?:\(.*\))?(\d+)[ul]*", self.arguments[declared])
             return int(number[1]) if number else None
         if holder.type == "enumerator":
             return self._enumerator(holder, depth)
@@ -131,11 +135,7 @@ class Constants:
             return None
         value = self.value(declared.value.code.strip("{}"), holder, depth)
         layout = Layout(4, 4, "int") if declared.type == "auto" else self.layout_of(declared, depth)
-        if (
-            value is None
-            or not layout
-            or not re.fullmatch(r"char|short|long|int|\w+_t", layout.builtin)
-        ):
+        if value is None or not layout or not layout.is_integer:
             return None
         return value if value < 1 << (8 * layout.size - 1) else None
 

@@ -6,8 +6,16 @@ import re
 
 from ..facts import Hidden, Place, Unsafe, Use
 from .constants import Constants, builtin_layout
-from .files import File, Project
-from .names import Declared, Unit, declarations_in, declared_in, function_around, precedes
+from .files import File, Project, comes_first
+from .names import (
+    Declared,
+    Unit,
+    declarations_in,
+    declared_in,
+    function_around,
+    parameters_of,
+    precedes,
+)
 from .syntax import Node, node_at, outermost, plain_code, split_list
 
 
@@ -76,6 +84,50 @@ class Kernel:
         if len(found) != 1:
             raise Hidden(f"{self.name} is not plainly defined at {file.name}:{place['line']}")
         return found[0]
+
+    def integer_parameters(self) -> dict[Declared, int]:
+        """With the position of each among a launch's arguments."""
+        found = {}
+        for position, parameter in enumerate(parameters_of(self.definition)):
+            if "..." in parameter.code or any(
+                "," in m.body for m in self.unit.macros_in(parameter.code)
+            ):
+                break
+            declared = declared_in(parameter.field("declarator"))
+            layout = self.constants.layout_of(declared) if declared else None
+            if declared and layout and layout.is_integer:
+                found[declared] = position
+        return found
+
+    def at_launch(self, arguments: list[list[int]]) -> Constants:
+        """A value with its top bit set may be negative, and is left unknown."""
+        known = dict(self.constants.arguments)
+        for declared, position in self.integer_parameters().items():
+            data = bytes(arguments[position]) if position < len(arguments) else b""
+            if data and (data[-1] < 0x80 or re.match(r"unsigned|(std::)?uint", declared.type)):
+                known[declared] = str(int.from_bytes(data, "little"))
+        return Constants(self.unit, known)
+
+    def is_known_at_start(self, expression: str) -> bool:
+        """Whether it is made of constants and integer parameters, and so alike in all threads."""
+        expanded = self.constants.expand(expression) or "?"
+        if not re.fullmatch(r"[\w\s:()+\-*/%<>&|^]+", expanded) or re.search(
+            r"\+\+|--|\w\s*\(", expanded
+        ):
+            return False
+        if not all(
+            comes_first(m.file, m.start, self.file, self.body.start)
+            for m in self.unit.macros_in(expression)
+        ):
+            return False
+        parameters = self.integer_parameters()
+
+        def is_known(declared: Declared) -> bool:
+            is_constant = self.constants.value_of(declared) is not None
+            return (declared in parameters or is_constant) and precedes(declared.name, self.body)
+
+        names = [self.unit.lookup(n, self.body) for n in re.findall(r"\b[A-Za-z_][\w:]*", expanded)]
+        return all(found and all(map(is_known, found)) for found in names)
 
     def condition(self) -> str:
         """True in this instantiation alone. It is C++11."""

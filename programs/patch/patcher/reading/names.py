@@ -205,17 +205,26 @@ class Unit:
         return found
 
     @cached_property
-    def device_functions(self) -> dict[str, list[str]]:
-        """The code of each, by name."""
-        found: dict[str, list[str]] = {}
+    def device_functions(self) -> dict[str, list[Node]]:
+        """The definitions of each name."""
+        found: dict[str, list[Node]] = {}
         words = [name for name in self.macros if "__device__" in self.words(name)]
         for file in self.files:
             for word in re.finditer(rf"\b({'|'.join(['__device__', *words])})\b", file.code):
                 after = re.compile(r"\S").search(plain_code(file), word.start())
                 function = after and function_around(node_at(file, *after.span()))
                 if function:
-                    found.setdefault(function.name.code, []).append(function.holder.code)
+                    found.setdefault(function.name.code, []).append(function.holder)
         return found
+
+    def reached_from(self, body: Node) -> list[Node]:
+        """It, and the device functions that it may call by name."""
+        reached, seen = [body], set[str]()
+        for node in reached:
+            new = self.words(node.code) - seen
+            seen |= new
+            reached += [f for word in sorted(new) for f in self.device_functions.get(word, [])]
+        return reached
 
     def qualifiers(self, declared: Declared) -> set[str]:
         return self.words(declared.head)

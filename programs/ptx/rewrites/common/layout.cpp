@@ -27,6 +27,7 @@ void measure(Part& part, int widest, const RunFacts* facts) {
   const auto lead = static_cast<std::int64_t>((extent.pointer + extent.first) % 16);
   part.first = extent.first - lead;
   part.bytes = extent.bytes + lead;
+  part.room = extent.room;
 }
 
 // Throws Refusal.
@@ -149,6 +150,9 @@ void pack(Layout& layout, const Planning& planning) {
   for (Part& part : layout.parts) {
     const Table& table = *part.table;
     measure(part, layout.widest, planning.facts);
+    if (part.room > 0 && layout.path != Path::shared) {
+      throw Refusal{Refusal::unsafe, "its length differs between launches"};
+    }
     part.home = is_symbol(table) ? table.name : fmt::format("{}_{}", layout.name, part.index);
     part.start = round_up(layout.bytes, std::max<std::int64_t>(table.align, 16));
     layout.bytes = part.start + round_up(part.bytes, 16);

@@ -14,6 +14,7 @@ struct Part {
   const Table* table;
   std::int64_t first = 0, bytes = 0;  // which of its bytes are taken
   std::int64_t start = 0;             // where they are in the layout
+  std::int64_t room = 0;              // see Extent
   bool in_bounds = false;
 
   /// Where loads, or the staging, find those bytes: a symbol, or else the pointer argument.

@@ -49,6 +49,18 @@ __global__ void blend(const T* levels, T* out) {
   *out = sum;
 }
 
+__global__ void smooth(const float* taps, const float* __restrict__ gains, int radius, size_t count,
+                       float* out) {
+  float sum = 0;
+  for (int i = 0; i < 2 * radius + 1; ++i) sum += taps[i] * threadIdx.x;
+  for (size_t i = 0; i < count; ++i) sum *= gains[i];
+  *out = sum;
+}
+__global__ void shrink(const float* taps, int count, float* out) {
+  count *= 2;
+  for (int i = 0; i < count; ++i) out[i] = taps[i];
+}
+
 enum class Format { plain, coded = 4, packed };
 using Decoder = word (*)(word);
 __device__ word decode_plain(word x) { return x; }

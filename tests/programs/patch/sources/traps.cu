@@ -35,6 +35,24 @@ __global__ void reads_exposed(float* out) { *out = exposed[threadIdx.x]; }
 __global__ void loads_in_macro(const float* table, float* out) {
   *out = __ldg(table + threadIdx.x) + LOAD(table[threadIdx.y]);
 }
+__device__ float newest(const float* from) {
+#if __CUDA_ARCH__ >= 900
+  return __ldg(from);
+#else
+  return *from;
+#endif
+}
+__global__ void loads_elsewhere(const float* table, float* out) {
+  *out = newest(table + threadIdx.x);
+}
+__global__ void assumes_global(const float* table, float* out) {
+  __builtin_assume(__isGlobal(table));
+  *out = table[threadIdx.x];
+}
+__global__ void prefetches(const float* table, float* out) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(table));
+  *out = table[threadIdx.x];
+}
 __global__ void may_be_null(const float* table, float* out) {
   if (table) *out = table[threadIdx.x];
 }
