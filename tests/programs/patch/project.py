@@ -6,6 +6,8 @@ import re
 import shutil
 import subprocess
 import tempfile
+import unittest
+from importlib.util import find_spec
 from pathlib import Path
 
 SOURCES = Path(__file__).parent / "sources"
@@ -36,6 +38,8 @@ def kernels_in(ptx):
 
 class Project:
     def __init__(self, add_cleanup, main, options=("-lineinfo",), files=None):
+        if not (find_spec("tree_sitter_cuda") and shutil.which("git") and shutil.which("patch")):
+            raise unittest.SkipTest("needs tree-sitter-cuda, git and patch")
         self.folder = Path(tempfile.mkdtemp())
         add_cleanup(shutil.rmtree, self.folder)
         self.root, self.main, self.ptx = self.folder / "root", main, self.folder / "main.ptx"
