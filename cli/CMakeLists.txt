@@ -3,7 +3,7 @@ readpath_optimize_lightly(CXX)
 file(GLOB program_commands CONFIGURE_DEPENDS program_commands/*.cpp)
 readpath_library(readpath_cli EXCLUDE ^main ^program_commands/)
 readpath_cold_units(readpath_cli commands files options plans terminal top)
-target_link_libraries(readpath_cli PUBLIC readpath_analysis readpath_measure readpath_system readpath_tried
+target_link_libraries(readpath_cli PUBLIC readpath_analysis readpath_measure readpath_system readpath_tried readpath_checked
   PRIVATE fmt::fmt CLI11::CLI11)
 target_compile_definitions(readpath_cli PRIVATE READPATH_VERSION="${PROJECT_VERSION}")
 

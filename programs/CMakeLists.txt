@@ -2,9 +2,10 @@ readpath_optimize_lightly(CXX)
 add_subdirectory(capture)
 add_subdirectory(ptx)
 add_subdirectory(output/tried)
+add_subdirectory(output/checked)
 
 # A user's benchmark does not link this.
-set(left_out ^capture/format/ ^capture/inject/ ^ptx/ ^output/tried/)
+set(left_out ^capture/format/ ^capture/inject/ ^ptx/ ^output/tried/ ^output/checked/)
 if(READPATH_HAS_CUPTI)
   readpath_library(readpath_programs EXCLUDE ${left_out} /no_)
   target_link_libraries(readpath_programs PRIVATE ${CMAKE_DL_LIBS})

@@ -14,6 +14,7 @@
 #include "files/saved_run.hpp"
 #include "files/shareable.hpp"
 #include "options/selectors.hpp"
+#include "programs/output/checked/checked.hpp"
 #include "programs/output/tried/tried.hpp"
 #include "system/interrupt.hpp"
 
@@ -48,6 +49,8 @@ std::vector<NamedRun> load_runs(const ReportOptions& options) {
       const programs::Record record = programs::record_in(named.run, saved.file);
       named.tried_sections = tried_sections(record);
       named.tried_notes = tried_notes(record);
+    } else if (const JsonText& witness = named.run.context.witness; !witness.text.empty()) {
+      named.tried_sections = {baseline_section(programs::witness_in(witness, saved.file))};
     }
     paths.push_back(saved.file);
     names.insert(saved.file.filename());

@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "files/saved_run.hpp"
 #include "options/selectors.hpp"
+#include "programs/output/checked/checked.hpp"
 #include "programs/output/tried/tried.hpp"
 
 namespace readpath::cli {
@@ -29,6 +30,10 @@ int show(const ShowOptions& options) {
     std::cout << summary_json(saved.run, saved.file.string(), saved.recorded);
   } else if (!saved.run.context.tried.text.empty() && !wants_cases) {
     std::cout << tried_text(programs::record_in(saved.run, saved.file));
+  } else if (!saved.run.context.witness.text.empty() && cases == 0) {
+    std::cout << terminal_prose(saved.origin())
+              << terminal_text(
+                     baseline_section(programs::witness_in(saved.run.context.witness, saved.file)));
   } else {
     std::cout << terminal_prose(saved.origin())
               << summary_text(saved.run, options.all ? Detail::all : Detail::compact);

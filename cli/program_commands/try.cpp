@@ -9,6 +9,8 @@
 
 #include "files/shareable.hpp"
 #include "programs/capture/format/folder.hpp"
+#include "programs/check/observer.hpp"
+#include "programs/output/checked/checked.hpp"
 #include "programs/output/tried/tried.hpp"
 #include "programs/plan/trials/case_names.hpp"
 #include "programs/replay/isolated.hpp"
@@ -74,6 +76,9 @@ class TryCommand {
 
   void open_kept(const std::string& folder) try {
     capture_ = capture::open_capture(folder);
+    if (const auto file = capture::witness_file(folder); exists(file)) {
+      witness_ = saved_witness(programs::witness_in({capture::read_file(file)}, file));
+    }
   } catch (const std::runtime_error& error) {
     throw InputError(error.what());
   }
@@ -85,15 +90,23 @@ class TryCommand {
           return shelf.inspect(launch, options.inquiry.wishes);
         },
         [&](std::uint64_t memory) { remove(capture::memory_file(folder.path(), memory)); });
+    std::optional<programs::Observer> observer;
+    if (options.out || options.keep) observer.emplace(folder.path());
     const capture::Recorded ended = capture::record(
         {options.program, folder.path(), options.owns_output(), options.seconds, parts_.library()},
-        [&](const capture::Message& message) { return chooser.answer(message); });
+        [&](const capture::Message& message) {
+          if (observer) observer->hear(message);
+          return chooser.answer(message);
+        });
     requests_for_program_ = std::min(ended.requests, 1);
     capture_ = chooser.capture();
     capture_.program = std::filesystem::path(options.program[0]).filename();
     capture_.program_exit = ended.status;
     capture_.stopped = ended.stopped;
     capture::seal(folder.path(), capture_);
+    if (observer)
+      witness_ = programs::saved_witness({capture_.program, {observer->conclude(ended)}});
+    if (options.keep) capture::write_file(capture::witness_file(folder.path()), witness_.text);
     if (options.keep) folder.keep();
   }
 
@@ -118,6 +131,7 @@ class TryCommand {
     run.context.command = shareable_command(words_);
     run.context.suites = {try_suite()};
     run.context.tried = saved_form(record);
+    run.context.witness = witness_;
     save_run(run, options.out.value());
   }
 
@@ -146,6 +160,7 @@ class TryCommand {
   TryParts parts_;
   Run machine_;
   capture::Capture capture_;
+  JsonText witness_;
   int requests_for_program_ = 0;
 };
 

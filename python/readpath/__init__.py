@@ -4,7 +4,7 @@ Each function runs one command of the program, and returns its JSON as plain dic
 """
 
 from . import records
-from ._commands import advise, compare, load, run, scan, try_program
+from ._commands import advise, check, compare, load, run, scan, try_program
 from ._frame import to_frame
 from ._program import Error, InputError, UnavailableError, get_include
 
@@ -13,6 +13,7 @@ __all__ = [
     "InputError",
     "UnavailableError",
     "advise",
+    "check",
     "compare",
     "get_include",
     "load",

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from ._arrays import npy_bytes, table_options
 from ._program import File, Option, call
-from .records import Advice, Comparison, Run, Scan, Tryout
+from .records import Advice, Check, Comparison, Run, Scan, Tryout
 
 
 def advise(table: Any, indices: Any = None, **options: Option) -> Advice:
@@ -63,3 +63,14 @@ def try_program(command: File | Sequence[File] = (), **options: Option) -> Tryou
     """
     words = [command] if isinstance(command, (str, os.PathLike)) else command
     return cast(Tryout, call("try", {**options, "json": True}, words).json())
+
+
+def check(before: File | None, command: File | Sequence[File], **options: Option) -> Check:
+    """Runs a changed program, and compares its output and GPU time with the baseline `before`.
+
+    Only the `verdict` "same" is a pass; none raises. With None and `out`, it records a baseline.
+    """
+    words = [command] if isinstance(command, (str, os.PathLike)) else command
+    # A name that starts with a dash would be taken for an option.
+    baseline = [] if before is None else [os.path.abspath(before)]
+    return cast(Check, call("check", {**options, "json": True}, words, first=baseline).json())

@@ -79,10 +79,11 @@ def call(
     options: Mapping[str, Option],
     arguments: Sequence[File] = (),
     given: bytes | None = None,
+    first: Sequence[File] = (),
 ) -> Answer:
     """Runs a command with `given` as its input. A finding, exit code 1, is an answer."""
     program = Path(os.environ.get("READPATH_PROGRAM") or PROGRAM)
-    words = [program, command, *flags(options), *(["--", *arguments] if arguments else [])]
+    words = [program, command, *first, *flags(options), *(["--", *arguments] if arguments else [])]
     try:
         process = subprocess.Popen(
             words,
@@ -103,7 +104,8 @@ def call(
 
     said = errors.decode(errors="replace")
     code = process.returncode
-    if code in (0, 1):
+    is_unproven = command == "check" and code == 2 and output
+    if code in (0, 1) or is_unproven:
         sys.stderr.write(said)
         return Answer(output, process.pid)
     if code not in (2, 3):

@@ -254,3 +254,57 @@ class Tryout(TypedDict):
     program_exit: int
     kernels: list[TriedKernel]
     notes: list[str]
+
+
+class CheckedCopy(TypedDict):
+    """If `among` is above 1, it stands for so many copies of its size."""
+
+    number: int
+    bytes: int
+    managed: bool
+    among: int
+
+
+class CheckFinding(TypedDict):
+    kind: str
+    copy: CheckedCopy | None
+    kernel: str | None
+
+
+class CheckedOutput(TypedDict):
+    copies: int
+    same: int
+    varying: int
+    beyond_stop: int
+    unseen: dict[str, int]
+
+
+class CheckedTime(TypedDict):
+    before_ns: float
+    after_ns: float
+    added_copies_ns: float
+    allowance_ns: float
+    promised_ns: float | None
+    scaled: bool
+
+
+class CheckedKernel(TypedDict):
+    name: str
+    launches_before: int | None
+    launches: int
+    before_ns: float | None
+    after_ns: float
+
+
+class Check(TypedDict):
+    verdict: Literal["recorded", "same", "fails", "differs", "slower", "unproven"]
+    gpu: str | None
+    program_exit: int
+    stopped: bool
+    runs: int
+    failed_calls: int
+    findings: list[CheckFinding]
+    output: CheckedOutput
+    time: CheckedTime | None
+    kernels: list[CheckedKernel]
+    notes: list[str]

@@ -131,6 +131,7 @@ struct Capture {
 };
 
 std::filesystem::path index_file(const std::filesystem::path& folder);
+std::filesystem::path witness_file(const std::filesystem::path& folder);  // format 1 has none
 std::filesystem::path image_file(const std::filesystem::path& folder, std::uint64_t checksum);
 std::filesystem::path ptx_file(const std::filesystem::path& folder, std::uint64_t checksum);
 std::filesystem::path memory_file(const std::filesystem::path& folder, std::uint64_t id);

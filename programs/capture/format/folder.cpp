@@ -28,6 +28,8 @@ std::ifstream open_file(const fs::path& file) {
 
 fs::path index_file(const fs::path& folder) { return folder / "capture.json"; }
 
+fs::path witness_file(const fs::path& folder) { return folder / "witness.json"; }
+
 fs::path image_file(const fs::path& folder, std::uint64_t checksum) {
   return folder / (std::to_string(checksum) + ".image");
 }

@@ -6,6 +6,7 @@
 #include "driver_calls.hpp"
 #include "ledger.hpp"
 #include "settings.hpp"
+#include "witness/witness.hpp"
 
 namespace readpath::capture {
 namespace {
@@ -60,7 +61,9 @@ void on_exit(Injection& injection, CUpti_CallbackId id, const void* arguments, b
 // The driver cannot tell a program that asks for a symbol's address from one that only fills it.
 void on_runtime_call(CUpti_CallbackId id, const CUpti_CallbackData& call) {
   if (id == kResetDevice) {
-    if (call.callbackSite == CUPTI_API_ENTER) collect_kernel_times();
+    if (call.callbackSite != CUPTI_API_ENTER) return;
+    witness_reset();
+    collect_kernel_times();
   } else if (call.callbackSite == CUPTI_API_EXIT &&
              *static_cast<const cudaError_t*>(call.functionReturnValue) == cudaSuccess) {
     const auto& asked = *static_cast<const cudaGetSymbolAddress_v3020_params*>(call.functionParams);
@@ -75,6 +78,7 @@ void CUPTIAPI on_call(void* user, CUpti_CallbackDomain domain, CUpti_CallbackId 
   auto& injection = *static_cast<Injection*>(user);
   const auto& call = *static_cast<const CUpti_CallbackData*>(data);
   try {
+    if (domain == CUPTI_CB_DOMAIN_DRIVER_API) witness_call(id, call);
     if (domain == CUPTI_CB_DOMAIN_RUNTIME_API) {
       on_runtime_call(id, call);
     } else if (call.callbackSite == CUPTI_API_ENTER) {
@@ -105,6 +109,7 @@ void subscribe(Injection& injection) {
   for (const auto& call : injection.calls.after) enable(CUPTI_CB_DOMAIN_DRIVER_API, call.first);
   enable(CUPTI_CB_DOMAIN_RUNTIME_API, kResetDevice);
   enable(CUPTI_CB_DOMAIN_RUNTIME_API, kGetSymbolAddress);
+  for (const CUpti_CallbackId id : open_witness()) enable(CUPTI_CB_DOMAIN_DRIVER_API, id);
   open_ledger();
 }
 

@@ -12,6 +12,7 @@
 #include "cupti.hpp"
 #include "programs/capture/format/channel.hpp"
 #include "settings.hpp"
+#include "witness/witness.hpp"
 
 namespace readpath::capture {
 namespace {
@@ -93,6 +94,7 @@ void CUPTIAPI take_buffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::
       cupti_library().function<decltype(cuptiActivityGetNextRecord)>("cuptiActivityGetNextRecord");
   CUpti_Activity* record = nullptr;
   while (next_record(buffer, used, &record) == CUPTI_SUCCESS) {
+    if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) witness_activity(*record);
     if (record->kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) continue;
     const auto* kernel = reinterpret_cast<CUpti_ActivityKernel9*>(record);  // later ones extend it
     const std::lock_guard lock(ledger().mutex);
@@ -144,6 +146,7 @@ void open_ledger() {
   ledger();
   READPATH_INJECTED_CUPTI(cuptiActivityRegisterCallbacks, give_buffer, take_buffer);
   READPATH_INJECTED_CUPTI(cuptiActivityEnable, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
+  if (is_witnessing()) READPATH_INJECTED_CUPTI(cuptiActivityEnable, CUPTI_ACTIVITY_KIND_MEMCPY);
   std::atexit([] { tell_news(true); });
   start_reporter();
 }

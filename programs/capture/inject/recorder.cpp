@@ -6,6 +6,7 @@
 
 #include "ledger.hpp"
 #include "settings.hpp"
+#include "witness/witness.hpp"
 
 namespace readpath::capture {
 namespace {
@@ -102,6 +103,10 @@ bool Recorder::before_launch(const LaunchCall& call) {
   Watch& watch = watches_[{image, code.name}];
   Order& order = watch.order;
   ++watch.launches;
+  witness_launch(code.name, call.stream);
+  if (std::has_single_bit(watch.launches) && wants_arguments()) {
+    witness_arguments(watch.arguments_of(call, code.function));
+  }
   if (!order.follow) {
     if (open_graph_captures == 0) note_launch(call.correlation, {image});
     return false;

@@ -1,0 +1,4 @@
+add_executable(scripted_check scripted/main.cpp)
+target_link_libraries(scripted_check PRIVATE readpath_program_commands)
+readpath_target_defaults(scripted_check)
+readpath_python_tests(check)
