@@ -36,7 +36,10 @@ void find_doubts(const Witness& before, const Witness& after, CheckRecord& check
   if (checked.stopped && !any(before, &Observation::stopped)) {
     checked.findings.push_back({CheckFinding::stopped_early});
   }
-  if (checked.findings.empty() && checked.output.influenced == 0) {
+  const auto is_about_time = [](const CheckFinding& one) {
+    return one.kind == CheckFinding::slower;
+  };
+  if (checked.output.influenced == 0 && std::ranges::all_of(checked.findings, is_about_time)) {
     checked.findings.push_back({CheckFinding::nothing_seen});
   }
   // The runtime refuses some launches by itself, and what they owe may be what was not compared.

@@ -26,7 +26,7 @@ std::string copy_in_words(const CopyPlace& copy) {
   const std::string after = !copy.kernel.empty() ? "after `" + cropped(copy.kernel) + '`'
                             : copy.after_kernel  ? "after a graph"
                                                  : "before any kernel";
-  const std::string one = fmt::format(
+  std::string one = fmt::format(
       "{} {} ({}, {})", copy.managed ? "the managed allocation counted as copy" : "copy",
       with_commas(copy.number), format_size(static_cast<std::int64_t>(copy.bytes)), after);
   if (copy.among < 2) return one;

@@ -100,6 +100,8 @@ TEST(CheckOutput, WhereTheOriginalVariesNothingIsClaimed) {
   EXPECT_THAT(checked_text(partly), testing::Not(testing::HasSubstr("The output is the same")));
   EXPECT_EQ(held({"a xx", "a yy"}, {"b zz"}).verdict(), Outcome::differs);
   EXPECT_EQ(gravest(held({"x", "y"}, {"x"})), Found::nothing_seen);
+  const auto slowed = [](Observation&, Observation& after) { after.kernels[0].ns *= 9; };
+  EXPECT_EQ(changed(slowed, "", "").findings.at(1).kind, Found::nothing_seen);
   EXPECT_EQ(appraise_baseline(runs_of({"x", "y"})).verdict(), Outcome::unproven);
   EXPECT_EQ(appraise_baseline(runs_of({"a x", "a y"})).verdict(), Outcome::recorded);
 }

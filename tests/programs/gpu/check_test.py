@@ -58,7 +58,7 @@ class Check(ProgramTest):
                 self.assertEqual((after["verdict"], after["output"]["same"]), ("differs", 0))
         with self.subTest("mapped"):
             after = runs["mapped"][1]
-            self.assertEqual(after["verdict"], "unproven")
+            self.assertEqual(after["findings"][-1]["kind"], "nothing_seen")
             self.assertEqual(after["output"]["unseen"], {**nothing, "mapped": 1})
         with self.subTest("seeded"):
             after = runs["seeded"][1]

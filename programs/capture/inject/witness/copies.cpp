@@ -204,9 +204,9 @@ Whereabouts whereabouts_of(CUdeviceptr address) {
 // The second name is that of the same call with the per-thread default stream.
 #define READPATH_COPY(name, per_thread, read)                    \
   calls[CUPTI_DRIVER_TRACE_CBID_##name] =                        \
-      copying(testimony, read<name##_params>, CU_STREAM_LEGACY); \
+      copying<name##_params>(testimony, read, CU_STREAM_LEGACY); \
   calls[CUPTI_DRIVER_TRACE_CBID_##name##_##per_thread] =         \
-      copying(testimony, read<name##_params>, CU_STREAM_PER_THREAD)
+      copying<name##_params>(testimony, read, CU_STREAM_PER_THREAD)
 
 WitnessedCalls copying_calls(Testimony& testimony) {
   WitnessedCalls calls;
