@@ -50,7 +50,7 @@ def main() -> int:
             print(f"Best: {best['moves']['curve']}, {best['speedup']:.1f} times as fast.")
             print(best["edit"])
         else:
-            print("Leave it as it is.")
+            print(best["question"] or "Leave it as it is.")
     return 0 if any(kernel["best"] for kernel in tried["kernels"]) else 1
 
 

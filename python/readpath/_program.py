@@ -104,8 +104,8 @@ def call(
 
     said = errors.decode(errors="replace")
     code = process.returncode
-    is_unproven = command == "check" and code == 2 and output
-    if code in (0, 1) or is_unproven:
+    # These print what was missing for an answer.
+    if code in (0, 1) or ((command, code) in (("check", 2), ("try", 3)) and output):
         sys.stderr.write(said)
         return Answer(output, process.pid)
     if code not in (2, 3):

@@ -206,6 +206,7 @@ class LineReads(TypedDict):
 class TriedTable(TypedDict):
     name: str
     label: str
+    source_name: str
     space: Literal["constant", "global", "argument", "pointer", "local"]
     bytes: int | None
     streamed: bool
@@ -225,13 +226,39 @@ class Variant(TypedDict):
     flags: list[str]
 
 
-class Best(TypedDict):
-    """Without moves, the answer is to leave the kernel as it is."""
+class Faster(TypedDict):
+    """A variant that would gain more, but is not shown to be right."""
 
     moves: dict[str, str]
     speedup: float
+    question: str
+    assume: list[str]
+
+
+class Best(TypedDict):
+    """Only a `move` has moves and an edit. The speedup of an `ask` is that of `faster`."""
+
+    verdict: Literal["move", "ask", "leave"]
+    moves: dict[str, str]
+    speedup: float
     edit: str | None
+    patched: bool
     depends_on: list[str]
+    question: str | None
+    assume: list[str]
+    faster: Faster | None
+
+
+class Replayed(TypedDict):
+    """A launch, with the count and the time of those that it stands for."""
+
+    launch: int
+    grid: list[int]
+    block: list[int]
+    shared_bytes: int
+    count: int | None
+    time_ns: float | None
+    cold: bool
 
 
 class TriedKernel(TypedDict):
@@ -240,6 +267,7 @@ class TriedKernel(TypedDict):
     time_share: float | None
     launches: int | None
     launch: int | None
+    replayed: list[Replayed]
     tables: list[TriedTable]
     variants: list[Variant]
     machine_code_ns: Estimate | None
@@ -252,6 +280,13 @@ class TriedKernel(TypedDict):
 class Tryout(TypedDict):
     gpu: str
     program_exit: int
+    stopped: bool
+    time_ns: float | None
+    predicted_ns: float | None
+    predicted_patch_ns: float | None
+    changes: int
+    unexamined_share: float
+    patch: str
     kernels: list[TriedKernel]
     notes: list[str]
 

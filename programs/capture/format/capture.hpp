@@ -97,7 +97,7 @@ struct Room {
 /// What held over all of a kernel's launches, captured or not.
 struct Habits {
   bool known = false;    // format 1 has none of this
-  bool overlap = false;  // two ran at once
+  bool overlap = false;  // two ran at once, or nothing kept them from it
   bool flat_blocks = true;
   std::uint64_t most_threads = 0;       // of a block
   std::uint32_t most_shared_bytes = 0;  // dynamic

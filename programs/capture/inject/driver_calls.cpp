@@ -149,6 +149,13 @@ void follow_memory(DriverCalls& calls) {
   READPATH_AFTER(cuTexObjectDestroy, recorder.resources.textures.erase(call.texObject));
 }
 
+void follow_waits(DriverCalls& calls) {
+  for (const CUpti_CallbackId id :
+       {READPATH_CALL_ID(cuStreamWaitEvent), READPATH_CALL_ID(cuStreamWaitEvent_ptsz)}) {
+    calls.after[id] = [](Recorder& recorder, const void*, bool) { ++recorder.stream_waits; };
+  }
+}
+
 void follow_graph_captures(DriverCalls& calls) {
   for (const CUpti_CallbackId id :
        {READPATH_CALL_ID(cuStreamBeginCapture_v2), READPATH_CALL_ID(cuStreamBeginCapture_v2_ptsz),
@@ -177,6 +184,7 @@ DriverCalls followed_calls() {
   READPATH_LAUNCH(cuLaunchCooperativeKernel);
   follow_code(calls);
   follow_memory(calls);
+  follow_waits(calls);
   follow_graph_captures(calls);
   return calls;
 }

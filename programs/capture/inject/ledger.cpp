@@ -19,10 +19,12 @@ namespace {
 
 constexpr std::size_t kActivityBufferBytes = std::size_t{1} << 20;
 constexpr std::chrono::milliseconds kBetweenNews{200};
-constexpr std::size_t kMostStreams = 64;  // of one kernel, whose last launches are remembered
+constexpr std::uint64_t kClockErrorNs = 2000;  // between the host's times and the GPU's
+constexpr std::size_t kMostStreams = 64;       // of one kernel, whose last launches are remembered
 
 struct Span {
   std::uint64_t start = 0, end = 0;
+  LaunchNote note;
 };
 
 struct Account {
@@ -47,28 +49,39 @@ Ledger& ledger() {
   return *one;
 }
 
-bool overlaps_another(Account& account, std::uint32_t stream, Span span) {
+// Launches that each fill the GPU run one after the other, though nothing orders them: so it is
+// enough that both were pending at once, with no wait between them.
+bool may_overlap(const Span& first, const Span& second) {
+  const bool unordered = first.note.waits && first.note.waits == second.note.waits;
+  const auto begin = [=](const Span& span) {
+    return unordered ? std::min(span.start, span.note.queued_at + kClockErrorNs) : span.start;
+  };
+  return begin(first) < second.end && begin(second) < first.end;
+}
+
+bool overlaps_another(Account& account, std::uint32_t stream, const Span& span) {
   if (account.last_launches.size() > kMostStreams) account.last_launches.clear();
   account.last_launches[stream] = span;
   return std::ranges::any_of(account.last_launches, [&](const auto& other) {
-    return other.first != stream && other.second.start < span.end && span.start < other.second.end;
+    return other.first != stream && may_overlap(other.second, span);
   });
 }
 
 void enter(const CUpti_ActivityKernel9& kernel) {
   const auto number = [](std::int32_t value) { return static_cast<std::uint32_t>(value); };
   const bool timed = kernel.start != 0 && kernel.end > kernel.start;
-  Tally launch{.shape = {{number(kernel.gridX), number(kernel.gridY), number(kernel.gridZ)},
-                         {number(kernel.blockX), number(kernel.blockY), number(kernel.blockZ)},
-                         number(kernel.dynamicSharedMemory)},
-               .count = 1,
-               .ns = timed ? static_cast<double>(kernel.end - kernel.start) : 0,
-               .in_graph = kernel.graphId != 0};
-  if (const auto note = ledger().notes.extract(kernel.correlationId)) {
-    launch.image = note.mapped().image;
-    launch.signature = note.mapped().signature;
-    launch.memory = note.mapped().memory;
-  }
+  const auto noted = ledger().notes.extract(kernel.correlationId);
+  const LaunchNote note = noted ? noted.mapped() : LaunchNote{};
+  const Tally launch{
+      .image = note.image,
+      .shape = {{number(kernel.gridX), number(kernel.gridY), number(kernel.gridZ)},
+                {number(kernel.blockX), number(kernel.blockY), number(kernel.blockZ)},
+                number(kernel.dynamicSharedMemory)},
+      .signature = note.signature,
+      .memory = note.memory,
+      .count = 1,
+      .ns = timed ? static_cast<double>(kernel.end - kernel.start) : 0,
+      .in_graph = kernel.graphId != 0};
   auto account = ledger().accounts.find(std::string_view(kernel.name));
   if (account == ledger().accounts.end())
     account = ledger().accounts.try_emplace(kernel.name).first;
@@ -79,7 +92,7 @@ void enter(const CUpti_ActivityKernel9& kernel) {
     tally.ns += launch.ns;
   }
   tally.overlap |=
-      timed && overlaps_another(account->second, kernel.streamId, {kernel.start, kernel.end});
+      timed && overlaps_another(account->second, kernel.streamId, {kernel.start, kernel.end, note});
 }
 
 void CUPTIAPI give_buffer(std::uint8_t** buffer, std::size_t* bytes, std::size_t* most_records) {
@@ -151,7 +164,10 @@ void open_ledger() {
   start_reporter();
 }
 
-void note_launch(std::uint32_t correlation, const LaunchNote& note) {
+void note_launch(std::uint32_t correlation, LaunchNote note) {
+  static auto* const read_clock =
+      cupti_library().function<decltype(cuptiGetTimestamp)>("cuptiGetTimestamp");
+  if (note.waits) read_clock(&note.queued_at);
   const std::lock_guard lock(ledger().mutex);
   ledger().notes[correlation] = note;
 }

@@ -2,6 +2,8 @@
 // `try` in passing. Any thread may call these.
 #pragma once
 
+#include <optional>
+
 #include "programs/capture/format/messages.hpp"
 
 namespace readpath::capture {
@@ -12,8 +14,12 @@ void open_ledger();
 /// What CUPTI's record of that launch will not say.
 struct LaunchNote {
   std::uint64_t image = 0, signature = 0, memory = 0;
+  /// How often any stream has been told to wait for another; nothing on the legacy default stream,
+  /// which waits by itself.
+  std::optional<std::uint64_t> waits;
+  std::uint64_t queued_at = 0;  // filled in here
 };
-void note_launch(std::uint32_t correlation, const LaunchNote& note);
+void note_launch(std::uint32_t correlation, LaunchNote note);
 void note_room(const KernelRoom& room);
 void note_symbol_address(std::uint64_t address);
 

@@ -124,10 +124,9 @@ bool Recorder::before_launch(const LaunchCall& call) {
   }
   watch.measure_rooms(call, code, resources.frees);
   const bool taken = asks && order.memory != 0 && take(call, code, watch);
-  if (obstacle.kind != Obstacle::in_graph) {
-    note_launch(call.correlation,
-                {image, watch.remembers(signature) ? signature : 0, taken ? order.memory : 0});
-  }
+  LaunchNote note{image, watch.remembers(signature) ? signature : 0, taken ? order.memory : 0};
+  if (call.stream != CU_STREAM_LEGACY) note.waits = stream_waits;
+  if (obstacle.kind != Obstacle::in_graph) note_launch(call.correlation, note);
   return taken;
 }
 

@@ -16,6 +16,7 @@ class Recorder {
  public:
   Images images;
   Resources resources;
+  std::uint64_t stream_waits = 0;
   int open_graph_captures = 0;  // while there is one, waiting for the GPU would break it
 
   /// If it returns true, call after_launch once the launch is queued, before any other.

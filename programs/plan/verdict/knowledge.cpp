@@ -96,7 +96,8 @@ void assume(Candidate& candidate, std::size_t index, const Assumption& assumptio
     case Assumption::one_stream:
       if (candidate.captured->habits.overlap) {
         refuse(assumption.text,
-               fmt::format("two launches of {} ran at the same time", candidate.record.name));
+               fmt::format("two launches of {} were under way at the same time, on two streams",
+                           candidate.record.name));
       }
       knowledge.one_stream = true;
       break;

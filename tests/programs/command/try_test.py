@@ -47,7 +47,9 @@ class Results(ProgramTest):
 
     def test_a_result_names_no_argument_and_no_folder(self):
         command = (shutil.which("true"), "--token=secret")
-        self.tried("--keep", self.folder / "kept", "--out", self.folder / "run.json", "--", *command)
+        self.tried(
+            "--keep", self.folder / "kept", "--out", self.folder / "run.json", "--", *command
+        )
         for name in ("run.json", "kept/capture.json"):
             text = (self.folder / name).read_text()
             self.assertNotRegex(text, f"secret|{self.folder}|bin/true")

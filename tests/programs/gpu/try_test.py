@@ -118,7 +118,10 @@ class WholeRun(TryTest):
 
     def test_a_pointer_is_held_against_every_launch(self):
         self.played("pointers", "--keep", "kept", "--path", "shared")
-        for fact, cause in (("table:entries=260", "ends after 259"), ("table=one-stream", "same time")):
+        for fact, cause in (
+            ("table:entries=260", "ends after 259"),
+            ("table=one-stream", "same time"),
+        ):
             done = self.readpath("try", "--replay", "kept", "--assume", fact, code=2)
             self.assertIn(cause, done.stderr)
 
@@ -190,7 +193,14 @@ class Sanitizer(TryTest):
         # The replay asks the driver for symbols that a kernel may lack.
         tool = ("--report-api-errors", "no", "--target-processes", "all", "--log-file", "%p.log")
         done = self.readpath(
-            *tool, PROGRAM, "try", "--replay", "kept", "--json", program="compute-sanitizer", code=None
+            *tool,
+            PROGRAM,
+            "try",
+            "--replay",
+            "kept",
+            "--json",
+            program="compute-sanitizer",
+            code=None,
         )
         logs = "".join(log.read_text() for log in self.folder.glob("*.log"))
         if "not supported" in logs:
