@@ -25,7 +25,9 @@ int main() {
   cudaMemcpyToSymbol(curve, values, sizeof(values));
   for (int frame = 0; frame < 10; ++frame) correct<<<kCount / 256, 256>>>(pixels, out, kCount);
 
-  const cudaError_t status = cudaDeviceSynchronize();
+  std::vector<float> corrected(kCount);
+  const cudaError_t status =
+      cudaMemcpy(corrected.data(), out, kCount * sizeof(float), cudaMemcpyDeviceToHost);
   if (status != cudaSuccess) std::fprintf(stderr, "%s\n", cudaGetErrorString(status));
   return status == cudaSuccess ? 0 : 1;
 }
