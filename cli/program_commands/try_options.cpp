@@ -1,5 +1,8 @@
 #include "try_options.hpp"
 
+#include <fstream>
+#include <iomanip>
+
 #include <readpath/model/numbers.hpp>
 #include <readpath/model/output_file.hpp>
 #include <readpath/model/vocabulary.hpp>
@@ -7,6 +10,18 @@
 #include "model/cases/filter.hpp"
 
 namespace readpath::cli {
+namespace {
+
+// `--patch app.cu` is an easy slip.
+void require_no_other_file(const std::string& patch) {
+  if (is_stream(patch)) return;
+  std::string first_word;
+  if (std::ifstream(patch) >> std::setw(8) >> first_word && first_word != "---" && first_word != "diff") {
+    throw InputError("--patch " + patch + ": it holds something other than a diff; name a new file");
+  }
+}
+
+}  // namespace
 
 std::vector<Option> TryOptions::declare() {
   return {
@@ -82,6 +97,7 @@ void TryOptions::check_outputs() const {
     require_writable(*file);
     on_output += is_standard_output(*file) ? 1 : 0;
   }
+  if (patch) require_no_other_file(*patch);
   if (on_output > 1) throw InputError("--json, --out and --patch cannot share standard output");
   if (out && patch && !is_stream(*out) &&
       std::filesystem::weakly_canonical(std::filesystem::absolute(*out)) ==

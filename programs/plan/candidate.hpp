@@ -7,6 +7,15 @@
 
 namespace readpath::programs {
 
+/// One --assume.
+struct Assumption {
+  enum Kind { read_only, one_stream, output_varies, entries };
+  Kind kind;
+  std::string table;
+  std::string expression;  // of `entries`
+  std::string text;        // as it was given
+};
+
 /// What holds of a table in every launch, by the code or by the user's word.
 struct Knowledge {
   TableInSource source;
@@ -15,7 +24,7 @@ struct Knowledge {
   bool read_only = false;
   bool one_stream = false;
   bool output_may_vary = false;
-  std::vector<std::string> assumptions;  // that this rests on
+  std::vector<Assumption> assumptions;  // that this rests on
   std::string handle;                    // by which --assume names it, and no other kernel's table
 };
 

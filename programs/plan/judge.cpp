@@ -18,14 +18,14 @@ namespace {
 constexpr double kLeastShareWithoutTables = 0.01;
 constexpr std::chrono::seconds kCoarsestFileTime{2};
 
-// A kernel that was not captured may still read the tables of those that were.
+// A kernel that was not captured may still read the tables of those that were. If its own PTX was
+// never looked for, another kernel's may hold it.
 void find_code(Candidate& candidate, const capture::Capture& capture, CodeShelf& shelf) {
   const capture::Kernel& captured = *candidate.captured;
   for (const capture::Kernel& other : capture.kernels) {
-    const bool may_hold_it = captured.launches.empty()
-                                 ? captured.image == 0 || captured.image == other.image
-                                 : &other == &captured;
-    if (other.launches.empty() || !may_hold_it) continue;
+    const bool may_hold_it =
+        captured.ptx != 0 ? &other == &captured : captured.image == 0 || captured.image == other.image;
+    if (!may_hold_it || !shelf.has(other.ptx)) continue;
     const ModuleCode& code = shelf.code(other.ptx);
     candidate.kernel = code.find(captured.name);
     if (candidate.kernel == nullptr) continue;
@@ -33,8 +33,7 @@ void find_code(Candidate& candidate, const capture::Capture& capture, CodeShelf&
     candidate.record.tables = describe_tables(code.module, *candidate.kernel);
     return;
   }
-  if (!captured.launches.empty())
-    throw InputError("the capture's PTX lacks a kernel that it names");
+  if (!captured.launches.empty()) throw InputError("the capture's PTX lacks a kernel that it names");
 }
 
 Obstacle obstacle_to_replay(const Candidate& candidate, const Inquiry& inquiry) {

@@ -63,8 +63,8 @@ const MemoryImage& Capture::memory_of(const Launch& launch) const {
 void seal(const fs::path& folder, const Capture& capture) {
   std::set<fs::path> named;
   for (const Kernel& kernel : capture.kernels) {
-    if (kernel.launches.empty()) continue;
-    named.insert({image_file(folder, kernel.image), ptx_file(folder, kernel.ptx)});
+    named.insert(ptx_file(folder, kernel.ptx));  // one that is not replayed may still read a table
+    if (!kernel.launches.empty()) named.insert(image_file(folder, kernel.image));
   }
   for (const MemoryImage& memory : capture.memory) named.insert(memory_file(folder, memory.id));
   const std::set<fs::path> ours = {".image", ".ptx", ".memory"};
@@ -89,9 +89,9 @@ Capture open_capture(const fs::path& folder) {
     }
   };
   for (const Kernel& kernel : capture.kernels) {
-    if (kernel.launches.empty()) continue;
-    check(image_file(folder, kernel.image), kernel.image);
-    check(ptx_file(folder, kernel.ptx), kernel.ptx);
+    const fs::path ptx = ptx_file(folder, kernel.ptx);
+    if (!kernel.launches.empty() || exists(ptx)) check(ptx, kernel.ptx);
+    if (!kernel.launches.empty()) check(image_file(folder, kernel.image), kernel.image);
     for (const Launch& launch : kernel.launches) {
       read_memory(folder, capture.memory_of(launch),
                   [](const Block&, std::uint64_t, std::string_view) {});

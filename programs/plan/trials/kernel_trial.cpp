@@ -83,11 +83,6 @@ class KernelTrial {
                           module_,         kernel_};
     const std::unique_ptr<Replayer> replayer = open_isolated(setting_.bench, subject);
     Surveyed surveyed = survey(subject, *replayer);
-    LaunchTrial trial(subject, *replayer, setting_.measuring);
-    surveyed.facts.shared_limit = trial.baseline().shared_limit;
-    if (ends_unseen(subject.memory)) return {Obstacle::output_unseen};
-    if (trial.baseline().differs_from_program) return {Obstacle::unfaithful};
-
     const CaseNames names{name_, is_first() ? 0 : launch.number, record_.tables};
     if (is_first()) {
       choose_singles(surveyed, names);
@@ -95,6 +90,12 @@ class KernelTrial {
     } else {
       rule_out_tables(surveyed);
     }
+
+    LaunchTrial trial(subject, *replayer, setting_.measuring);
+    if (ends_unseen(subject.memory)) return {Obstacle::output_unseen};
+    if (trial.baseline().differs_from_program) return {Obstacle::unfaithful};
+    surveyed.facts.shared_limit = trial.baseline().shared_limit;
+    if (is_first()) first_facts_ = surveyed.facts;
     std::vector<Entrant> entrants = {
         {{names.of({}).name(), Form::as_written, {}, present_path()}},
         {{names.of_machine_code().name(), Form::machine_code, {}, present_path()}}};
@@ -146,7 +147,6 @@ class KernelTrial {
 
   void choose_singles(const Surveyed& surveyed, const CaseNames& names) {
     record_.tables = surveyed.tables;
-    first_facts_ = surveyed.facts;
     moves_ = single_moves(module_, kernel_, surveyed.facts, setting_.wishes, record_.tables);
     for (std::size_t i = 0; setting_.saves_traces && i < record_.tables.size(); ++i) {
       TableRecord& table = record_.tables[i];

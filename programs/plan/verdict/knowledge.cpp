@@ -88,7 +88,7 @@ void assume_entries(Candidate& candidate, std::size_t index, const Assumption& a
 
 void assume(Candidate& candidate, std::size_t index, const Assumption& assumption, Source& source) {
   Knowledge& knowledge = candidate.knowledge[index];
-  knowledge.assumptions.push_back(assumption.text);
+  knowledge.assumptions.push_back(assumption);
   switch (assumption.kind) {
     case Assumption::read_only:
       knowledge.read_only = true;
@@ -176,8 +176,7 @@ void learn(std::vector<Candidate>& candidates, const std::vector<Assumption>& as
 }
 
 void hold_against_launch(const Knowledge& knowledge, const TableRecord& surveyed, bool is_written) {
-  for (const std::string& text : knowledge.assumptions) {
-    const Assumption::Kind kind = parse_assumption(text).kind;
+  for (const auto& [kind, table, expression, text] : knowledge.assumptions) {
     if (kind == Assumption::read_only && is_written) {
       refuse(text, "a recorded launch writes to it");
     }

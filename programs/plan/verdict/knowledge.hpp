@@ -6,14 +6,6 @@
 
 namespace readpath::programs {
 
-struct Assumption {
-  enum Kind { read_only, one_stream, output_varies, entries };
-  Kind kind;
-  std::string table;
-  std::string expression;  // of `entries`
-  std::string text;        // as it was given
-};
-
 /// These throw InputError: if it is malformed,
 Assumption parse_assumption(const std::string& text);
 

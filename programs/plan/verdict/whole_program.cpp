@@ -170,8 +170,8 @@ class ProgramVerdict {
       const TableRecord& moved = kernel.tables[table];
       const bool is_one_word = new_home(moved, path) == path && kernel.kept_both.empty();
       changed_.emplace(is_one_word ? "" : kernel.mangled, moved.name);
-      for (const std::string& assumption : mover.knowledge[table].assumptions) {
-        kernel.assumptions.push_back(assumption);
+      for (const Assumption& assumption : mover.knowledge[table].assumptions) {
+        kernel.assumptions.push_back(assumption.text);
       }
       if (placements[i].kind == Placement::patched) {
         kernel.diff = alone.diff;

@@ -41,6 +41,12 @@ class Results(ProgramTest):
         self.assertIn("__device__", printed)
         self.assertEqual((self.folder / "tables.diff").read_text(), "")
 
+    def test_the_patch_replaces_a_diff_and_nothing_else(self):
+        for text, code, left in (("--- a/old\n", 0, ""), ("int main() {}", 2, "int main() {}")):
+            (self.folder / "file").write_text(text)
+            self.tried("--replay", RELEASED, "--patch", "file", code=code)
+            self.assertEqual((self.folder / "file").read_text(), left)
+
     def test_nothing_judged_is_said_first_and_exits_three(self):
         printed = self.tried("--replay", RELEASED, env={"UNFAITHFUL": "1"}, code=3)
         self.assertRegex(printed, r"\A100(\.0)?% of the GPU time was not examined")

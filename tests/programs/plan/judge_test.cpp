@@ -77,6 +77,9 @@ TEST_F(OneKernel, GetsNoVerdictFromAReplayThatIsNotTheProgramsLaunch) {
   script_.micros["global:T"] = 10;
   script_.unfaithful = {"k"};
   EXPECT_EQ(judged().obstacle.kind, Obstacle::unfaithful);
+  inquiry_.wishes.paths = {Path::constant};  // with nothing to move, nothing is missing
+  EXPECT_FALSE(judged().obstacle.hides_an_answer());
+  inquiry_.wishes = {};
   script_.unfaithful.clear();
   capture_.memory[0].blocks[0].checksum_after = 0;
   EXPECT_EQ(judged().obstacle.kind, Obstacle::output_unseen);
