@@ -1,6 +1,5 @@
 #include "launch.hpp"
 
-#include <readpath/bench/suites.hpp>
 #include <readpath/model/case_keys.hpp>
 #include <readpath/model/errors.hpp>
 

@@ -81,4 +81,6 @@ inline LaunchShape shape_for(int block, const Gpu& gpu) {
   return {dim3(gpu.sms * (threads_per_sm(block) / block)), dim3(block)};
 }
 
+Suite read_suite();
+
 }  // namespace readpath

@@ -16,8 +16,10 @@ namespace {
 void require_no_other_file(const std::string& patch) {
   if (is_stream(patch)) return;
   std::string first_word;
-  if (std::ifstream(patch) >> std::setw(8) >> first_word && first_word != "---" && first_word != "diff") {
-    throw InputError("--patch " + patch + ": it holds something other than a diff; name a new file");
+  if (std::ifstream(patch) >> std::setw(8) >> first_word && first_word != "---" &&
+      first_word != "diff") {
+    throw InputError("--patch " + patch +
+                     ": it holds something other than a diff; name a new file");
   }
 }
 

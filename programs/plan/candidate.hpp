@@ -20,12 +20,25 @@ struct Assumption {
 struct Knowledge {
   TableInSource source;
   std::int64_t bytes = 0;  // of a pointer: all its reads lie within so many; 0 if not known
-  std::string entries;     // as the user spelt them
+  /// If their count is an expression of the kernel's parameters: its bytes in each captured launch,
+  /// by the launch's memory. `bytes` is then the most.
+  std::map<std::uint64_t, std::int64_t> varying_bytes;
+  std::string entries;  // as the user or the source spelt them
   bool read_only = false;
   bool one_stream = false;
   bool output_may_vary = false;
   std::vector<Assumption> assumptions;  // that this rests on
-  std::string handle;                    // by which --assume names it, and no other kernel's table
+  std::string handle;                   // by which --assume names it, and no other kernel's table
+
+  bool varies() const { return !varying_bytes.empty(); }
+  std::int64_t bytes_in(const capture::Launch& launch) const {
+    return varies() ? varying_bytes.at(launch.memory) : bytes;
+  }
+  void forget_extent() {
+    bytes = 0;
+    varying_bytes.clear();
+    entries.clear();
+  }
 };
 
 struct Candidate {

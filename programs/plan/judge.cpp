@@ -23,8 +23,9 @@ constexpr std::chrono::seconds kCoarsestFileTime{2};
 void find_code(Candidate& candidate, const capture::Capture& capture, CodeShelf& shelf) {
   const capture::Kernel& captured = *candidate.captured;
   for (const capture::Kernel& other : capture.kernels) {
-    const bool may_hold_it =
-        captured.ptx != 0 ? &other == &captured : captured.image == 0 || captured.image == other.image;
+    const bool may_hold_it = captured.ptx != 0
+                                 ? &other == &captured
+                                 : captured.image == 0 || captured.image == other.image;
     if (!may_hold_it || !shelf.has(other.ptx)) continue;
     const ModuleCode& code = shelf.code(other.ptx);
     candidate.kernel = code.find(captured.name);
@@ -33,7 +34,8 @@ void find_code(Candidate& candidate, const capture::Capture& capture, CodeShelf&
     candidate.record.tables = describe_tables(code.module, *candidate.kernel);
     return;
   }
-  if (!captured.launches.empty()) throw InputError("the capture's PTX lacks a kernel that it names");
+  if (!captured.launches.empty())
+    throw InputError("the capture's PTX lacks a kernel that it names");
 }
 
 Obstacle obstacle_to_replay(const Candidate& candidate, const Inquiry& inquiry) {
@@ -112,7 +114,7 @@ Judgement judge(const capture::Capture& capture, const Inquiry& inquiry, CodeShe
   for (const capture::Kernel& captured : capture.kernels) {
     candidates.push_back(candidate_for(captured, capture, inquiry, shelf));
   }
-  learn(candidates, inquiry.assumptions, source);
+  learn(candidates, capture, inquiry.assumptions, source);
   for (Candidate& candidate : candidates) apply_table_names(candidate, inquiry.wishes);
 
   Judgement judgement{{.program = capture.program,

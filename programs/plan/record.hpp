@@ -74,7 +74,7 @@ struct Doubt {
       // Only the author knows, and --assume answers.
       extent, written, overlap, output_varies,
       // Only the author can make the edit.
-      shared_room, no_edit, old_capture,
+      shared_room, constant_room, read_again, no_edit, old_capture,
       // The run has answered: no.
       overlaps, other_readers, other_launches);
   Kind kind = extent;

@@ -20,7 +20,9 @@ struct Subject {
   const ptx::Kernel& kernel;
 
   /// The value of a pointer table.
-  std::uint64_t pointer_of(const ptx::Table& table) const;
+  std::uint64_t pointer_of(const ptx::Table& table) const {
+    return launch.pointer_at(table.argument, table.offset);
+  }
 };
 
 struct Survey {

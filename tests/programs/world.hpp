@@ -19,12 +19,14 @@ class FakeSource : public Source {
   std::map<Path, Placement::Kind> placements;  // by default, patched
   Placement::Kind second_copy = Placement::patched;
   bool is_restrict = false;
+  std::string bound;  // "n" is a launch's second argument
 
   std::vector<TableInSource> describe(const std::vector<TableUse>& uses) override {
-    return std::vector<TableInSource>(uses.size(), {"curve", 4, is_restrict});
+    return std::vector<TableInSource>(uses.size(), {"curve", 4, is_restrict, 0, bound});
   }
   std::optional<std::int64_t> evaluate(const TableUse&, const std::string& expression,
-                                       const ArgumentBytes*) override {
+                                       const ArgumentBytes* arguments) override {
+    if (expression == "n" && arguments != nullptr) return arguments->at(1).at(0);
     const int value = std::atoi(expression.c_str());
     return value != 0 ? std::optional(value) : std::nullopt;
   }
@@ -88,7 +90,7 @@ class World : public ::testing::Test {
     const double ns = 1000 * micros * static_cast<double>(count);
     kernel.launches.push_back({.number = number,
                                .shape = {{64, 1, 1}, {256, 1, 1}},
-                               .arguments = {{0, 0x10, 0, 0, 0, 0, 0, 0}},
+                               .arguments = {{0, 0x10, 0, 0, 0, 0, 0, 0}, {200}},
                                .memory = 1,
                                .count = count,
                                .time_ns = ns});

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <filesystem>
 #include <string>
 #include <tuple>
@@ -80,6 +81,16 @@ struct Launch {
   /// The program's launches that this one stands for, and their time; 0 if not known.
   std::uint64_t count = 0;
   double time_ns = 0;
+
+  /// 0 if the argument is too short.
+  std::uint64_t pointer_at(std::size_t argument, std::size_t offset) const {
+    const Bytes& value = arguments.at(argument);
+    std::uint64_t pointer = 0;
+    if (offset + sizeof pointer <= value.size())
+      std::memcpy(&pointer, &value[offset], sizeof pointer);
+    return pointer;
+  }
+  double mean_ns() const { return time_ns / std::max(static_cast<double>(count), 1.0); }
 };
 
 /// From a pointer among a kernel's arguments to the end of its allocation, over all launches.

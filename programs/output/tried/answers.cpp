@@ -46,6 +46,14 @@ std::string question_in(const Doubt& doubt, const KernelRecord& kernel) {
       return ask(
           "Does every launch have room for `{0}` in shared memory? Past 48 KiB in all, the kernel "
           "must opt in.");
+    case Doubt::constant_room:
+      return ask(
+          "Can you make room for `{0}` in constant memory? With the other moves it would pass 64 "
+          "KiB.");
+    case Doubt::read_again:
+      return ask(
+          "Can you make the kernel's outputs `__restrict__`? Otherwise it may read `{0}` again "
+          "after each store, and lose the gain.");
     case Doubt::no_edit:
       return ask("Can you move `{0}` for this kernel alone? No safe edit is known, as {1}.");
     case Doubt::old_capture:

@@ -20,17 +20,13 @@ constexpr Likeness kWithSameArguments{4, 10'000};  // caches may be cold or warm
 constexpr Likeness kWithOtherArguments{1.5, 3'000};
 constexpr Likeness kInterchangeable{1.1, 1'000};
 
-double mean_ns(const Launch& launch) {
-  return launch.count == 0 ? 0 : launch.time_ns / static_cast<double>(launch.count);
-}
-
 // Gives each tally to the snapshot nearest in time of those that fit it, and returns the rest.
 template <class Fits>
 std::vector<Tally> deal_out(std::vector<Snapshot>& snapshots, const std::vector<Tally>& tallies,
                             Fits fits) {
   std::vector<double> means;
   means.reserve(snapshots.size());
-  for (const Snapshot& snapshot : snapshots) means.push_back(mean_ns(snapshot.launch));
+  for (const Snapshot& snapshot : snapshots) means.push_back(snapshot.launch.mean_ns());
   std::vector<Tally> rest;
   for (const Tally& tally : tallies) {
     Launch* nearest = nullptr;
@@ -83,7 +79,7 @@ std::vector<Snapshot> weightiest(std::vector<Snapshot> snapshots, double kernel_
     const Launch& launch = snapshot.launch;
     const auto group = std::ranges::find_if(groups, [&](const Snapshot& other) {
       return other.launch.shape == launch.shape &&
-             kInterchangeable.holds(mean_ns(other.launch), mean_ns(launch));
+             kInterchangeable.holds(other.launch.mean_ns(), launch.mean_ns());
     });
     if (group == groups.end()) {
       groups.push_back(std::move(snapshot));

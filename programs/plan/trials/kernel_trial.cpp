@@ -61,7 +61,9 @@ class KernelTrial {
       if (i == 0) record_.obstacle = obstacle;
     }
     for (VariantRecord& variant : record_.variants) {
-      if (variant.standing.runs()) variant.doubts = doubts_about(candidate_, variant, first_facts_);
+      if (variant.standing.runs())
+        variant.doubts =
+            doubts_about(candidate_, variant, record_.variants[0].time_ns.median, first_facts_);
     }
     if (!record_.variants.empty()) compare_with_machine_code();
     return run_;
@@ -128,16 +130,17 @@ class KernelTrial {
       TableRecord& table = found.tables[i];
       Knowledge& known = candidate_.knowledge[i];
       const bool is_written = found.survey.written.contains(i);
-      hold_against_launch(known, table, is_written);
+      hold_against_launch(known, subject.launch, table, is_written);
       table.in_source = record_.tables[i].in_source;
       table.left_out = unsafe_to_move(kernel_.tables[i], table, is_written);
       if (table.left_out) continue;
       found.facts.in_bounds.insert(i);
       if (!pointers.contains(i)) continue;
       // What the code seemed to say of its extent must hold in the run too.
-      if (table.first < 0 || table.first + table.bytes > known.bytes) known.bytes = 0;
+      const std::int64_t bytes = known.bytes_in(subject.launch);
+      if (table.first < 0 || table.first + table.bytes > bytes) known.forget_extent();
       if (known.bytes > 0) {
-        found.facts.extents[i] = {pointers[i], 0, known.bytes};
+        found.facts.extents[i] = {pointers[i], 0, bytes, known.varies() ? known.bytes : 0};
       } else if (table.reads > 0) {
         found.facts.extents[i] = {pointers[i], table.first, table.bytes};
       }
@@ -189,13 +192,18 @@ class KernelTrial {
     const Moves& moves = moves_[index];
     Entrant one{{names.of(moves).name(), Form::rewritten, {}, moves[0].path}, {moves}};
     Standing& standing = one.variant.standing;
+    // Only staging can follow a count that varies. The other paths are timed as if it were fixed.
+    ptx::RunFacts facts = surveyed.facts;
+    for (const auto& [table, path] : moves) {
+      if (path != Path::shared && facts.extents.contains(table)) facts.extents[table].room = 0;
+    }
     if (!is_first() && !record_.variants[index + 1].standing.runs()) {
       standing = record_.variants[index + 1].standing;
-    } else if (const auto refusal = why_not(module_, kernel_, moves, &surveyed.facts)) {
+    } else if (const auto refusal = why_not(module_, kernel_, moves, &facts)) {
       standing = {Standing::unsupported, 0, refusal->reason};
     } else {
       try {
-        one.form.rewrite = ptx::rewrite(module_, kernel_, moves, &surveyed.facts);
+        one.form.rewrite = ptx::rewrite(module_, kernel_, moves, &facts);
       } catch (const InputError& error) {
         standing = {Standing::failed, 0, error.what()};
       }
@@ -206,8 +214,8 @@ class KernelTrial {
   void enter_joints(LaunchTrial& trial, const Surveyed& surveyed, const CaseNames& names) {
     std::vector<VariantRecord> singles;
     for (const Entrant& one : trial.entrants()) {
-      singles.emplace_back(one.variant).doubts =
-          doubts_about(candidate_, one.variant, first_facts_);
+      singles.emplace_back(one.variant).doubts = doubts_about(
+          candidate_, one.variant, trial.entrants()[0].variant.time_ns.median, first_facts_);
     }
     std::vector<Entrant> joints;
     for (const Moves& moves : joint_moves(singles)) {
@@ -230,7 +238,7 @@ class KernelTrial {
 
     const double replay_ns =
         (own.standing.runs() ? own : trial.entrants()[0].variant).time_ns.median;
-    const double program_ns = launch.time_ns / std::max(static_cast<double>(launch.count), 1.0);
+    const double program_ns = launch.mean_ns();
     const auto [shorter, longer] = std::minmax(replay_ns, program_ns);
     if (shorter == 0 || longer <= kTypicalLaunch * shorter + kTypicalSlackNs) return {};
     warn({program_ns > replay_ns ? Warning::slower_in_program : Warning::faster_in_program, "",

@@ -125,7 +125,7 @@ void LaunchTrial::time(Some some, int repetitions) {
 // Keeps the times, warm or cold, under which the original is nearer to its time in the program.
 void LaunchTrial::choose_caches(const Some& some) {
   const capture::Launch& launch = subject_.launch;
-  const double program_ns = launch.time_ns / std::max(static_cast<double>(launch.count), 1.0);
+  const double program_ns = launch.mean_ns();
   const auto miss = [&] { return std::abs(program_ns - entrants_[0].variant.time_ns.median); };
   if (program_ns <= kColdRatio * entrants_[0].variant.time_ns.median + kColdSlackNs) return;
   const Entrant warm = entrants_[0];

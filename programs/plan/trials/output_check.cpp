@@ -1,7 +1,6 @@
 #include "output_check.hpp"
 
 #include <cmath>
-#include <cstring>
 
 #include <fmt/format.h>
 
@@ -18,10 +17,9 @@ std::string buffer_name(const Subject& subject, const capture::Block& block) {
   if (!block.symbol.empty()) return ptx::demangle(block.symbol);
   const std::vector<capture::Bytes>& arguments = subject.launch.arguments;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    for (std::size_t at = 0; at + sizeof block.address <= arguments[i].size(); at += 8) {
-      std::uint64_t pointer = 0;
-      std::memcpy(&pointer, &arguments[i][at], sizeof pointer);
-      if (pointer - block.address < block.bytes) return fmt::format("argument {}", i + 1);
+    for (std::size_t at = 0; at < arguments[i].size(); at += sizeof block.address) {
+      if (subject.launch.pointer_at(i, at) - block.address >= block.bytes) continue;
+      return fmt::format("argument {}", i + 1);
     }
   }
   return "";

@@ -7,6 +7,8 @@ namespace {
 
 using ptx::Space;
 
+constexpr double kGainThatOutweighsRereads = 1.5;
+
 // Between all launches of the kernel, so that each must wait for the last.
 bool shares_one_copy(const ptx::Table& table, Path path) {
   if (is_staged(path)) return false;
@@ -14,19 +16,19 @@ bool shares_one_copy(const ptx::Table& table, Path path) {
   return table.space == Space::pointer && path != Path::ldg && path != Path::global;
 }
 
-// If every launch had a small allocation of one size behind the pointer, that is the likely answer.
-std::string likely_entries(const Candidate& candidate, std::size_t table) {
-  const capture::Room* room = candidate.room_of(table);
-  const std::int64_t entry_bytes = candidate.knowledge[table].source.entry_bytes;
-  if (room == nullptr || entry_bytes == 0 || room->least_bytes != room->most_bytes ||
-      room->least_bytes > kConstantBytes) {
-    return "N";
+// A small allocation of one size behind the pointer in every launch, or else the loop's bound.
+std::string likely_entries(const Candidate& candidate, const ptx::Move& move) {
+  const capture::Room* room = candidate.room_of(move.table);
+  const TableInSource& source = candidate.knowledge[move.table].source;
+  if (room != nullptr && source.entry_bytes > 0 && room->least_bytes == room->most_bytes &&
+      room->least_bytes <= kConstantBytes) {
+    return std::to_string(room->least_bytes / source.entry_bytes);
   }
-  return std::to_string(room->least_bytes / entry_bytes);
+  return move.path == Path::shared && !source.bound.empty() ? source.bound : "N";
 }
 
 void add_doubts(const Candidate& candidate, const VariantRecord& variant, const ptx::Move& move,
-                std::vector<Doubt>& doubts) {
+                double original_ns, std::vector<Doubt>& doubts) {
   const ptx::Table& table = candidate.kernel->tables[move.table];
   const Knowledge& known = candidate.knowledge[move.table];
   const capture::Habits& habits = candidate.captured->habits;
@@ -34,14 +36,19 @@ void add_doubts(const Candidate& candidate, const VariantRecord& variant, const 
     doubts.push_back({kind, move.table, "", assumption_text(known, answer, value)});
   };
   const bool in_place = move.path == Path::ldg || move.path == Path::global;
-  if (table.space == Space::pointer && !in_place && known.bytes == 0) {
-    ask(Doubt::extent, Assumption::entries, likely_entries(candidate, move.table));
+  if (table.space == Space::pointer && !in_place &&
+      (known.bytes == 0 || (known.varies() && move.path != Path::shared))) {
+    ask(Doubt::extent, Assumption::entries, likely_entries(candidate, move));
   }
   if (!known.read_only && move.path != Path::global) ask(Doubt::written, Assumption::read_only);
   if (shares_one_copy(table, move.path) && habits.overlap) {
     doubts.push_back({Doubt::overlaps, move.table});
   } else if (shares_one_copy(table, move.path) && !known.one_stream) {
     ask(Doubt::overlap, Assumption::one_stream);
+  }
+  if (move.path == Path::global && may_be_read_again(*candidate.kernel, table) &&
+      variant.time_ns.median * kGainThatOutweighsRereads > original_ns) {
+    doubts.push_back({Doubt::read_again, move.table});
   }
   if (variant.standing.kind == Standing::output_varies && !known.output_may_vary) {
     ask(Doubt::output_varies, Assumption::output_varies);
@@ -50,10 +57,18 @@ void add_doubts(const Candidate& candidate, const VariantRecord& variant, const 
 
 }  // namespace
 
+bool may_be_read_again(const ptx::Kernel& kernel, const ptx::Table& table) {
+  return table.space == Space::constant && kernel.stores_repeatedly &&
+         std::ranges::any_of(table.loads, [](const ptx::Load& load) {
+           return load.index != ptx::Index::per_lane && !load.counter;
+         });
+}
+
 std::vector<Doubt> doubts_about(const Candidate& candidate, const VariantRecord& variant,
-                                const ptx::RunFacts& facts) {
+                                double original_ns, const ptx::RunFacts& facts) {
   std::vector<Doubt> doubts;
-  for (const ptx::Move& move : variant.moves) add_doubts(candidate, variant, move, doubts);
+  for (const ptx::Move& move : variant.moves)
+    add_doubts(candidate, variant, move, original_ns, doubts);
   const auto staged = std::ranges::find_if(variant.moves, is_staged, &ptx::Move::path);
   if (staged == variant.moves.end()) return doubts;
   // What staging costs depends on the size of a block, which only some captures know of all

@@ -55,9 +55,57 @@ Knowledge from_code(const Candidate& candidate, std::size_t index, const TableIn
   return knowledge;
 }
 
-void assume_entries(Candidate& candidate, std::size_t index, const Assumption& assumption,
-                    Source& source) {
+// Of an expression that may name the kernel's parameters. False if it has no value.
+bool set_entries(Candidate& candidate, std::size_t index, const std::string& expression,
+                 Source& source) {
   Knowledge& knowledge = candidate.knowledge[index];
+  const std::int64_t entry_bytes = knowledge.source.entry_bytes;
+  const auto bytes_with = [&](const ArgumentBytes* arguments) -> std::optional<std::int64_t> {
+    const auto entries = source.evaluate(candidate.use_of(index), expression, arguments);
+    if (!entries || *entries < 0 || *entries > kMostAssumedBytes / entry_bytes) return std::nullopt;
+    return *entries * entry_bytes;
+  };
+  knowledge.forget_extent();
+  knowledge.entries = expression;
+  if (const auto bytes = bytes_with(nullptr)) return (knowledge.bytes = *bytes) > 0;
+  for (const capture::Launch& launch : candidate.captured->launches) {
+    const auto bytes = bytes_with(&launch.arguments);
+    if (!bytes) return false;
+    knowledge.bytes = std::max(knowledge.bytes, knowledge.varying_bytes[launch.memory] = *bytes);
+  }
+  return knowledge.bytes > 0;
+}
+
+// The patch copies no more than its room, so it is enough that every allocation holds that much.
+void learn_loop_bound(Candidate& candidate, std::size_t index, Source& source) {
+  Knowledge& knowledge = candidate.knowledge[index];
+  const capture::Room* room = candidate.room_of(index);
+  if (knowledge.bytes > 0 || knowledge.source.bound.empty() || knowledge.source.entry_bytes == 0 ||
+      room == nullptr || candidate.kernel->tables[index].compared) {
+    return;
+  }
+  if (!set_entries(candidate, index, knowledge.source.bound, source) ||
+      static_cast<std::uint64_t>(knowledge.bytes) > room->least_bytes) {
+    knowledge.forget_extent();
+  }
+}
+
+// From the pointer to the end of its allocation: the least that is known for that launch.
+std::uint64_t room_in(const Candidate& candidate, std::size_t index, const capture::Launch& launch,
+                      const capture::MemoryImage& memory) {
+  const capture::Room* room = candidate.room_of(index);
+  if (room != nullptr && !candidate.knowledge[index].varies()) return room->least_bytes;
+  const ptx::Table& table = candidate.kernel->tables[index];
+  const std::uint64_t pointer = launch.pointer_at(table.argument, table.offset);
+  for (const capture::Block& block : memory.blocks) {
+    if (pointer - block.address < block.bytes) return block.address + block.bytes - pointer;
+  }
+  return 0;
+}
+
+void assume_entries(Candidate& candidate, std::size_t index, const Assumption& assumption,
+                    const capture::Capture& capture, Source& source) {
+  const Knowledge& knowledge = candidate.knowledge[index];
   const std::string& kernel = candidate.record.name;
   if (candidate.kernel->tables[index].space != ptx::Space::pointer) {
     refuse(assumption.text, fmt::format("in {} it is no pointer, so its size is known", kernel));
@@ -69,24 +117,22 @@ void assume_entries(Candidate& candidate, std::size_t index, const Assumption& a
                        "-lineinfo, and run try where the source is",
                        kernel));
   }
-  const auto entries = source.evaluate(candidate.use_of(index), assumption.expression, nullptr);
-  if (!entries || *entries <= 0 || *entries > kMostAssumedBytes / entry_bytes) {
+  if (!set_entries(candidate, index, assumption.expression, source)) {
     refuse(assumption.text,
-           fmt::format("a copy's size is fixed when {} is compiled, so give a positive number, or "
-                       "an expression of the source's constants",
+           fmt::format("that has no positive value in {}; use numbers, the source's constants and "
+                       "the kernel's parameters",
                        kernel));
   }
-  knowledge.bytes = *entries * entry_bytes;
-  knowledge.entries = assumption.expression;
-  const capture::Room* room = candidate.room_of(index);
-  if (room != nullptr && room->least_bytes < static_cast<std::uint64_t>(knowledge.bytes)) {
-    refuse(assumption.text,
-           fmt::format("in a launch of {}, its allocation ends after {}", kernel,
-                       counted(room->least_bytes / entry_bytes, "entry", "entries")));
+  for (const capture::Launch& launch : candidate.captured->launches) {
+    const std::uint64_t room = room_in(candidate, index, launch, capture.memory_of(launch));
+    if (room >= static_cast<std::uint64_t>(knowledge.bytes_in(launch))) continue;
+    refuse(assumption.text, fmt::format("in a launch of {}, its allocation ends after {}", kernel,
+                                        counted(room / entry_bytes, "entry", "entries")));
   }
 }
 
-void assume(Candidate& candidate, std::size_t index, const Assumption& assumption, Source& source) {
+void assume(Candidate& candidate, std::size_t index, const Assumption& assumption,
+            const capture::Capture& capture, Source& source) {
   Knowledge& knowledge = candidate.knowledge[index];
   knowledge.assumptions.push_back(assumption);
   switch (assumption.kind) {
@@ -105,7 +151,7 @@ void assume(Candidate& candidate, std::size_t index, const Assumption& assumptio
       knowledge.output_may_vary = true;
       break;
     case Assumption::entries:
-      assume_entries(candidate, index, assumption, source);
+      assume_entries(candidate, index, assumption, capture, source);
       break;
   }
 }
@@ -139,8 +185,8 @@ std::string assumption_text(const Knowledge& knowledge, Assumption::Kind kind,
   return fmt::format("{}{}{}", knowledge.handle, kSpellings.at(kind), expression);
 }
 
-void learn(std::vector<Candidate>& candidates, const std::vector<Assumption>& assumptions,
-           Source& source) {
+void learn(std::vector<Candidate>& candidates, const capture::Capture& capture,
+           const std::vector<Assumption>& assumptions, Source& source) {
   std::vector<std::pair<Candidate*, std::size_t>> tables;
   std::vector<TableUse> uses;
   for (Candidate& candidate : candidates) {
@@ -155,6 +201,7 @@ void learn(std::vector<Candidate>& candidates, const std::vector<Assumption>& as
     const auto [candidate, i] = tables[k];
     TableRecord& table = candidate->record.tables[i];
     candidate->knowledge.push_back(from_code(*candidate, i, described.at(k)));
+    learn_loop_bound(*candidate, i, source);
     const bool is_symbol = table.space == ptx::Space::constant || table.space == ptx::Space::global;
     if (!is_symbol) table.in_source = described[k].name;
   }
@@ -163,7 +210,7 @@ void learn(std::vector<Candidate>& candidates, const std::vector<Assumption>& as
     bool found = false;
     for (const auto& [candidate, i] : tables) {
       if (!names(assumption.table, candidate->record, candidate->record.tables[i])) continue;
-      assume(*candidate, i, assumption, source);
+      assume(*candidate, i, assumption, capture, source);
       found = true;
     }
     if (!found) {
@@ -175,14 +222,16 @@ void learn(std::vector<Candidate>& candidates, const std::vector<Assumption>& as
   }
 }
 
-void hold_against_launch(const Knowledge& knowledge, const TableRecord& surveyed, bool is_written) {
+void hold_against_launch(const Knowledge& knowledge, const capture::Launch& launch,
+                         const TableRecord& surveyed, bool is_written) {
   for (const auto& [kind, table, expression, text] : knowledge.assumptions) {
     if (kind == Assumption::read_only && is_written) {
       refuse(text, "a recorded launch writes to it");
     }
     if (kind != Assumption::entries || surveyed.reads == 0) continue;
     if (surveyed.first < 0) refuse(text, "a recorded launch reads before its first entry");
-    if (const std::int64_t end = surveyed.first + surveyed.bytes; end > knowledge.bytes) {
+    if (const std::int64_t end = surveyed.first + surveyed.bytes;
+        end > knowledge.bytes_in(launch)) {
       refuse(text, fmt::format("a recorded launch reads entry {}",
                                with_commas((end - 1) / knowledge.source.entry_bytes)));
     }

@@ -10,11 +10,12 @@ namespace readpath::programs {
 Assumption parse_assumption(const std::string& text);
 
 /// if it names no table, or if the run contradicts it,
-void learn(std::vector<Candidate>& candidates, const std::vector<Assumption>& assumptions,
-           Source& source);
+void learn(std::vector<Candidate>& candidates, const capture::Capture& capture,
+           const std::vector<Assumption>& assumptions, Source& source);
 
 /// or if a replayed launch does.
-void hold_against_launch(const Knowledge& knowledge, const TableRecord& surveyed, bool is_written);
+void hold_against_launch(const Knowledge& knowledge, const capture::Launch& launch,
+                         const TableRecord& surveyed, bool is_written);
 
 /// The value of --assume that says so of a table.
 std::string assumption_text(const Knowledge& knowledge, Assumption::Kind kind,

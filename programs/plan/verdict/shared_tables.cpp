@@ -4,6 +4,8 @@
 
 #include <readpath/analysis/ranking.hpp>
 
+#include "doubts.hpp"
+
 namespace readpath::programs {
 namespace {
 
@@ -29,7 +31,9 @@ void add_bystander(Redeclaration& change, const Reader& reader, Path home) {
   const bool was_tried = variant != kernel.variants.end();
   if (path_chosen_for(reader) || table.past_end || (was_tried && variant->standing.has_failed())) {
     change.loss_ns = HUGE_VAL;
-  } else if (was_tried && variant->standing.runs()) {
+  } else if (was_tried && variant->standing.runs() &&
+             !may_be_read_again(*reader.candidate->kernel,
+                                reader.candidate->kernel->tables[reader.table])) {
     if (ties(variant->time_ns, kernel.variants[0].time_ns)) return;
     change.followers.push_back({reader, &*variant});
     change.loss_ns += std::max(-variant->saving_ns, 0.0);

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "constant_room.hpp"
 #include "programs/plan/trials/weighing.hpp"
 #include "ranking.hpp"
 #include "shared_tables.hpp"
@@ -25,10 +26,13 @@ std::vector<Change> changes_of(const Candidate& candidate, std::size_t variant) 
     const Knowledge& known = candidate.knowledge[table];
     // Until the extent is answered for, what was read shows whether an edit could be made.
     const TableRecord& read = candidate.record.tables[table];
-    changes.push_back({candidate.use_of(table), path,
-                       std::ranges::count(candidate.record.kept_both, table) > 0,
-                       known.bytes > 0 ? known.bytes : read.first + read.bytes, known.entries,
-                       candidate.captured->habits.flat_blocks});
+    const std::int64_t entry = std::max<std::int64_t>(known.source.entry_bytes, 1);
+    const std::int64_t read_bytes = (read.first + read.bytes + entry - 1) / entry * entry;
+    const bool is_spelt = !known.varies() || path == Path::shared;
+    changes.push_back(
+        {candidate.use_of(table), path, std::ranges::count(candidate.record.kept_both, table) > 0,
+         known.bytes > 0 ? known.bytes : read_bytes, is_spelt ? known.entries : "",
+         candidate.captured->habits.flat_blocks, known.varies() && path == Path::shared});
   }
   return changes;
 }
@@ -64,7 +68,7 @@ class ProgramVerdict {
         candidate->record.kept_both.clear();
         rank(candidate->record, [&](std::size_t i) { return patched_.contains({candidate, i}); });
       }
-    } while (!settle_shared_tables() || !write_patch());
+    } while (!fit_constant_memory(judged_) || !settle_shared_tables() || !write_patch());
   }
 
  private:

@@ -156,6 +156,15 @@ class TableFinder {
       kernel.shared_bytes += (variable.bytes + align - 1) / align * align;
     }
     kernel.all_reads_seen = !code.calls_through_pointer && !calls_other_module_;
+    constexpr int kManyStores = 8;  // as a loop leaves when it is unrolled
+    int stores = 0;
+    for (Id i = 0; i < code.instructions.size(); ++i) {
+      const Instruction& instruction = code.instructions[i];
+      if (instruction.op != Op::store) continue;
+      const StateSpace space = instruction.opcode.space();
+      if (space != StateSpace::global && space != StateSpace::generic) continue;
+      kernel.stores_repeatedly |= flow_.lanes.counting[i] || ++stores >= kManyStores;
+    }
     kernel.reads_shared_size = code.reads_shared_size;
     kernel.waits_for_grid =
         std::any_of(code.instructions.begin(), code.instructions.end(), [](const Instruction& i) {

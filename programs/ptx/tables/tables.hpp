@@ -78,6 +78,7 @@ struct Kernel {
   std::int64_t local_bytes = 0;          // as declared: ptxas may need less, or spill more
   std::int64_t shared_bytes = 0;         // static
   std::string dynamic_shared;            // the name of its dynamic shared memory, if it has any
+  bool stores_repeatedly = false;  // in a loop or at many places, where it may hit any global table
   bool reads_shared_size = false;
   bool waits_for_grid = false;  // griddepcontrol.wait: before it, inputs may not be written yet
   bool all_reads_seen = true;   // false if it calls unknown code, or a table's address escapes

@@ -60,7 +60,7 @@ class GpuReplayer : public Replayer {
         original_(subject_, memory_, {kernel_alone(subject_.module, subject_.kernel)}) {
     // The captured launch may be the longest of those that it stands for.
     const capture::Launch& launch = subject_.launch;
-    const double mean_ns = launch.time_ns / std::max(static_cast<double>(launch.count), 1.0);
+    const double mean_ns = launch.mean_ns();
     const double longest_ns = std::min(launch.time_ns, kMostSlowdown * mean_ns);
     begin_step_("", mean_ns > 0 ? kLeastSecondsToRun + 3e-9 * longest_ns : 60);
     original_ns_ = launch_afresh(original_);

@@ -161,6 +161,31 @@ TEST_F(PointerTable, NeverTakesItsExtentFromALaunch) {
   EXPECT_EQ(answer_of(judged()), "move curve to constant");
 }
 
+TEST_F(PointerTable, IsStagedUpToALoopsBoundButGoesToConstantOnlyWithAFixedCount) {
+  capture::Kernel& kernel = add_kernel("k", pointer_read("%any"));
+  source_.is_restrict = true;
+  source_.bound = "n";
+  script_.last_offset["p"] = 796;
+  script_.micros.insert({{"shared:argument_1", 50}, {"constant:argument_1", 10}});
+  EXPECT_EQ(answer_of(judged()), "move curve to shared");
+  EXPECT_THAT(answers_of(record_.kernels[0]), ElementsAre("curve:entries=256", "curve=one-stream"));
+  kernel.habits.rooms[0].least_bytes = 64;  // so some launch has a shorter loop, or reads too far
+  EXPECT_THAT(answers_of(judged()), ElementsAre("curve:entries=N", "curve=one-stream"));
+  assume("curve:entries=n");
+  EXPECT_EQ(answer_of(judged()), "move curve to shared");
+}
+
+TEST_F(PointerTable, SharesConstantMemoryWithOtherKernelsMoves) {
+  ptx_ += ".const .b8 large[62000];\n";
+  add_kernel("first", pointer_read());
+  add_kernel("second", pointer_read());
+  source_.is_restrict = true;
+  assume("curve=one-stream");
+  script_.micros["constant:argument_1"] = 10;
+  EXPECT_EQ(answer_of(judged()), "move curve to constant");
+  EXPECT_THAT(question_of(record_.kernels[1]), HasSubstr("64 KiB"));
+}
+
 TEST_F(PointerTable, GetsNoSingleCopyIfLaunchesOverlap) {
   add_kernel("k", pointer_read()).habits.overlap = true;
   source_.is_restrict = true;
@@ -175,7 +200,8 @@ TEST_F(PointerTable, RefusesAnAssumptionThatTheRunContradicts) {
   for (const auto& [text, cause] : std::map<std::string, std::string>{
            {"curve:entries=257", "its allocation ends after 256 entries"},
            {"k.curve:entries=255", "reads entry 255"},
-           {"curve:entries=n", "fixed when k is compiled"},
+           {"curve:entries=m", "no positive value in k"},
+           {"curve:entries=n", "reads entry 255"},
            {"argument 1=read-only", "writes to it"},
            {"curve=one-stream", "at the same time"},
            {"other=read-only", "a table named other"}}) {
@@ -223,6 +249,16 @@ TEST_F(SharedTable, FearsTheWorstOfAReaderThatWasNotPriced) {
   EXPECT_EQ(answer_of(judged()), "leave");
   capture_.kernels[1].time_ns = 10'000;
   EXPECT_EQ(answer_of(judged()), "move T to global");
+}
+
+TEST_F(SharedTable, IsKeptForAReaderThatWouldReadItAgainAfterEachStore) {
+  add_kernel("hoists",
+             "ld.const.u32 %r0, [T]; { .reg .pred more; again: add.u32 %r0, %r0, 1; "
+             "st.global.u32 [%any], %r0; setp.ne.u32 more, %r0, 0; @more bra again; }\n");
+  EXPECT_THAT(judged().kept_both, ElementsAre(0));
+  script_.micros["hoists/global:T"] = 90;
+  judged();
+  EXPECT_THAT(question_of(record_.kernels[2]), HasSubstr("again after each store"));
 }
 
 TEST_F(SharedTable, StaysForAReaderThatReadsPastItsEnd) {
