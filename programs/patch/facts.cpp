@@ -126,10 +126,7 @@ const UseFacts& FactFinder::find(const TableUse& use) {
   for (const LoadFacts& load : facts.loads) {
     for (const ptx::SourcePlace& place : load.frames) {
       const std::string file = file_named(module, place.file);
-      const bool in_toolkit = file.find("/include/") != std::string::npos &&
-                              file.find("/targets/") != std::string::npos &&
-                              !file.starts_with(root_);
-      if (in_toolkit) continue;
+      if (is_in_toolkit(file) && !file.starts_with(root_)) continue;
       facts.own_lines.push_back(place);
       facts.in_header |= !file.ends_with(".cu");
     }

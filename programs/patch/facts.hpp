@@ -40,6 +40,10 @@ inline bool is_symbol(const ptx::Table& table) {
   return table.space == ptx::Space::constant || table.space == ptx::Space::global;
 }
 
+inline bool is_in_toolkit(const std::string& file) {
+  return file.find("/include/") != std::string::npos && file.find("/targets/") != std::string::npos;
+}
+
 /// Keeps what it has read of each module, so those must outlive it.
 class FactFinder {
  public:

@@ -68,6 +68,7 @@ Json use_json(const TableUse& use, const UseFacts& facts) {
           {"symbol", widened(facts.symbol)},
           {"symbol_instantiations", facts.symbol_instantiations},
           {"assembly_anywhere", facts.assembly_anywhere},
+          {"written_elsewhere", table.written_elsewhere},
           {"widest_anywhere", facts.widest_anywhere},
           {"bytes", table.bytes.value_or(0)},
           {"align", table.align},
@@ -128,9 +129,9 @@ class ParsedSource : public Source {
     const Json answers = ask("describe", questions);
     for (std::size_t i = 0; i < answers.size(); ++i) {
       const Json& answer = answers[i];
-      tables.at(i) = {bytes_in(answer, "name"), answer.value("entry_bytes", std::int64_t{}),
+      tables.at(i) = {bytes_in(answer, "name"),         answer.value("entry_bytes", std::int64_t{}),
                       answer.value("read_only", false), answer.value("entries", std::int64_t{}),
-                      bytes_in(answer, "bound")};
+                      bytes_in(answer, "bound"),        answer.value("may_stop_short", false)};
     }
     return tables;
   }
@@ -204,7 +205,8 @@ class ParsedSource : public Source {
     Placement all{Placement::described, cause};
     for (const Change& change : bundle) {
       const std::string name = &change == bundle.data() ? bytes_in(placed, "name") : "";
-      Placement one = describe_in_words(change, finder.find(change.use), name, cause);
+      Placement one = describe_in_words(change, finder.find(change.use), name, cause,
+                                        placed.value("fills_known", false));
       if (one.kind == Placement::withheld) return one;
       all.words += one.words;
     }

@@ -23,9 +23,10 @@ struct TableUse {
 struct TableInSource {
   std::string name;  // of the parameter, member or variable: "curve", "params.weights"
   std::int64_t entry_bytes = 0;
-  bool read_only = false;    // a pointer that is `const __restrict__`, or a `const` symbol
-  std::int64_t entries = 0;  // of a pointer: every index is a loop counter below this constant,
-  std::string bound;         // or below this expression of the kernel's parameters
+  bool read_only = false;       // a pointer that is `const __restrict__`, or a `const` symbol
+  std::int64_t entries = 0;     // of a pointer: every index is a loop counter below this constant,
+  std::string bound;            // or below this expression of the kernel's parameters
+  bool may_stop_short = false;  // a test may end its loop early, so the PTX proves no length
 };
 
 /// One kernel reads one table by another path.

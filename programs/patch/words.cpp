@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <fstream>
+#include <sstream>
 
 #include <fmt/ranges.h>
 
@@ -21,6 +23,21 @@ std::string_view qualifier_of(StateSpace space) {
   return space == StateSpace::constant ? "__constant__" : "__device__";
 }
 
+// The PTX has no trace of a hint, nor of assembly for another architecture.
+bool names_constant_memory(const ptx::Module& module) {
+  return std::ranges::any_of(module.files, [](const auto& file) {
+    std::error_code ignored;
+    if (is_in_toolkit(file.second) || !std::filesystem::is_regular_file(file.second, ignored)) {
+      return false;
+    }
+    std::ostringstream stream;
+    stream << std::ifstream(file.second).rdbuf();
+    const std::string text = stream.str();
+    const auto holds = [&](const char* word) { return text.find(word) != std::string::npos; };
+    return holds("__isConstant") || holds("generic_to_constant") || holds("ld.const");
+  });
+}
+
 // Types are not known here, so a copy is made of words or bytes, and cast to the table's type.
 class Wording {
  public:
@@ -30,7 +47,7 @@ class Wording {
         edit_(edit),
         table_(table_of(change.use)),
         name_(std::move(name)) {
-    if (name_.empty() && is_symbol(table_)) {
+    if (is_symbol(table_)) {
       const std::size_t function = facts.symbol.rfind(")::");
       name_ = facts.symbol.substr(function == std::string::npos ? 0 : function + 3);
     }
@@ -40,7 +57,8 @@ class Wording {
     }
     stem_ = name_.substr(0, name_.find('<'));
     stem_ = stem_.substr(stem_.find_last_of(":.") + 1);
-    values_["home"] = name_;
+    code_ = is_symbol(table_) ? "::" + name_ : name_;
+    values_["home"] = code_;
   }
 
   bool changes_reads() const {
@@ -48,15 +66,19 @@ class Wording {
            (change_.keeps_both && moves_home());
   }
 
-  // Empty if nothing stands against the words.
-  std::string objection() const {
+  // Empty if the words are right whatever the code does that the PTX does not show.
+  std::string objection(bool fills_known) const {
     const bool to_constant = edit_.home == StateSpace::constant && moves_home();
     if (!edit_.entry.empty() || !edit_.index.empty()) return "the edit depends on its type";
     if (table_.space == Space::local) return "only its initializer shows that it may be static";
     if (change_.count_varies) return "its length differs between launches";
     if (facts_.assembly_anywhere && moves_home()) return "assembly or __ldg reads it where it is";
-    if (table_.written_elsewhere && (to_constant || change_.keeps_both))
-      return "a kernel may write it";
+    if (table_.written_elsewhere && change_.keeps_both) return "a kernel may write it";
+    if (is_symbol(table_) && moves_home()) {
+      if (to_constant) return "code that was not seen may need it in global memory";
+      if (change_.keeps_both && !fills_known) return "a kernel may write it through its address";
+      if (names_constant_memory(*change_.use.module)) return "the source may need it where it is";
+    }
     if (!changes_reads()) return "";
     if (facts_.symbol.find(")::") != std::string::npos) {
       return "it is declared inside a function";
@@ -123,9 +145,10 @@ class Wording {
                               name_, was_constant ? "__constant__" : "any __device__"),
                   home);
     }
-    values_["home"] = stem_ + (edit_.home == StateSpace::constant ? "_constant" : "_global");
+    const std::string twin = stem_ + "_global";
+    values_["home"] = code_.substr(0, code_.rfind(stem_, code_.find('<'))) + twin;
     step(fmt::format("After the declaration of {}, and with the same initializer", name_),
-         fmt::format("{} decltype({}) {};", home, name_, values_["home"]));
+         fmt::format("{} decltype({}) {};", home, code_, twin));
     step(fmt::format("Wherever {} is filled, in macros too: copy the same bytes to {}", name_,
                      values_["home"]),
          "");
@@ -136,11 +159,12 @@ class Wording {
     values_["type"] = "unsigned char";
     values_["extent"] =
         fmt::format("[{}]", is_pointer() ? change_.bytes : table_.bytes.value_or(0));
-    values_["source"] = name_;
+    values_["source"] = code_;
     values_["stream"] = "stream";
     step("At file scope, above " + facts_.kernel, filled(edit_.file_scope));
-    step(fmt::format("Before every launch of {}, with that launch's {} and stream", facts_.kernel,
-                     name_),
+    step(fmt::format(
+             "Before every launch of {}, with that launch's {} and stream, each evaluated once",
+             facts_.kernel, name_),
          filled(edit_.before_launch));
   }
 
@@ -151,7 +175,7 @@ class Wording {
                                       : table_.align >= 4 || moves_home();
     const bool by_words = aligned && bytes % 4 == 0;
     const std::string size =
-        is_pointer() ? std::to_string(bytes) : fmt::format("sizeof({})", name_);
+        is_pointer() ? std::to_string(bytes) : fmt::format("sizeof({})", code_);
     values_["type"] = by_words ? "unsigned" : "unsigned char";
     values_["count"] = size + (by_words ? " / 4" : "");
     values_["extent"] = fmt::format("[{}]", values_["count"]);
@@ -164,7 +188,9 @@ class Wording {
                             : "threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)";
     values_["threads"] =
         change_.flat_blocks ? "blockDim.x" : "blockDim.x * blockDim.y * blockDim.z";
-    return fmt::format("{}\n{}\n__syncthreads();\n", filled(edit_.storage), filled(edit_.fill));
+    const std::string test = is_pointer() ? fmt::format("if ({}) ", code_) : "";
+    return fmt::format("{}\n{}{}\n__syncthreads();\n", filled(edit_.storage), test,
+                       filled(edit_.fill));
   }
 
   void redirect() {
@@ -180,8 +206,8 @@ class Wording {
                                              : "_indexed");
       step(fmt::format("First in {}, before any return", facts_.kernel),
            is_pointer()
-               ? fmt::format("{}auto {} = (decltype(+{})){};", staging, read, name_, operand)
-               : fmt::format("{}auto& {} = *(decltype(&{})){};", staging, read, name_, operand));
+               ? fmt::format("{}auto {} = (decltype(+{})){};", staging, read, code_, operand)
+               : fmt::format("{}auto& {} = *(decltype(&{})){};", staging, read, code_, operand));
     }
     std::set<std::string> lines;
     for (const LoadFacts& load : facts_.loads) {
@@ -191,7 +217,8 @@ class Wording {
     }
     constexpr std::size_t kMostLines = 4;
     const bool lists = !lines.empty() && lines.size() <= kMostLines;
-    step(fmt::format("Where {} reads it{}: in place of {}. Pass it to any function that reads it",
+    step(fmt::format("Where {} reads an entry{}, and not where it takes a size or an address: "
+                     "in place of {}. Pass it to any function that reads one",
                      facts_.kernel, lists ? fmt::format(" ({})", fmt::join(lines, ", ")) : "",
                      name_),
          read);
@@ -201,7 +228,7 @@ class Wording {
   const UseFacts& facts_;
   const ptx::Edit& edit_;
   const ptx::Table& table_;
-  std::string name_, stem_;
+  std::string name_, stem_, code_;  // the last names it in any scope of the kernel
   std::map<std::string, std::string> values_;
   std::string text_;
 };
@@ -209,11 +236,11 @@ class Wording {
 }  // namespace
 
 Placement describe_in_words(const Change& change, const UseFacts& facts, const std::string& name,
-                            const std::string& cause) {
+                            const std::string& cause, bool fills_known) {
   const std::optional<ptx::Edit> edit = edit_of(table_of(change.use), change.path);
   if (!edit) return {Placement::withheld, cause};
   Wording wording(change, facts, *edit, name);
-  if (const std::string objection = wording.objection(); !objection.empty()) {
+  if (const std::string objection = wording.objection(fills_known); !objection.empty()) {
     return {Placement::withheld, fmt::format("{}, and {}", cause, objection)};
   }
   return {Placement::described, cause, wording.write()};

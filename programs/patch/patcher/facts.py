@@ -35,6 +35,7 @@ class Use(TypedDict):
     symbol: str  # "ns::table<float>", "helper(int)::table"
     symbol_instantiations: int
     assembly_anywhere: bool  # some kernel loads the symbol so
+    written_elsewhere: bool  # some kernel writes it, or lets its address go
     widest_anywhere: int
     bytes: int
     align: int

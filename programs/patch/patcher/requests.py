@@ -7,7 +7,7 @@ from typing import Any
 from .editing.moves import Move
 from .editing.patch import Patch
 from .facts import Change, Hidden, Unsafe, Use
-from .reading.bounds import counted_entries, varying_bound
+from .reading.bounds import counted_entries, may_stop_short, varying_bound
 from .reading.files import Project
 from .reading.kernels import Kernel, split_name
 from .reading.names import Unit
@@ -41,6 +41,7 @@ class Answerer:
             "read_only": is_read_only(table),
             "entries": counted_entries(kernel, table)[0] if kernel else 0,
             "bound": varying_bound(kernel, table) if kernel else "",
+            "may_stop_short": bool(kernel and may_stop_short(kernel, table)),
         }
 
     def evaluate(self, question: Answer) -> Answer:
@@ -79,6 +80,13 @@ class Answerer:
                     if change["bundle"] in bundles:
                         name = self.describe(change["use"]).get("name", "")
                         placements[at] = {"kind": kind, "cause": str(failure), "name": name}
+                        placements[at]["fills_known"] = self._shows_fills(change["use"])
+
+    def _shows_fills(self, use: Use) -> bool:
+        """Whether the source is there, and lets no kernel write to a symbol through a pointer."""
+        files = self._unit(use).files
+        is_whole = files and all(map(self._project.open, use["files"]))
+        return bool(is_whole) and not any("GetSymbolAddress" in file.code for file in files)
 
     def _key(self, change: Change) -> str:
         """The same for one move in several instantiations of a kernel."""

@@ -90,7 +90,8 @@ class Kinds(unittest.TestCase):
         self.assertIn(
             """float* out) {
   __shared__ __align__(16) float levels_shared[64];
-  for (unsigned i = threadIdx.x; i < 64; i += blockDim.x) levels_shared[i] = levels[i];
+  if (levels)
+    for (unsigned i = threadIdx.x; i < 64; i += blockDim.x) levels_shared[i] = levels[i];
   __syncthreads();
   levels = levels_shared;
   *out = levels[threadIdx.x];

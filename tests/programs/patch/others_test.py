@@ -76,7 +76,8 @@ class SharedCode(unittest.TestCase):
   const auto taps_entries = 2 * radius + 1;
   __shared__ __align__(16) float taps_shared[64];
   if (taps_entries > 0 && taps_entries <= 64) {
-    for (unsigned i = threadIdx.x; i < taps_entries; i += blockDim.x) taps_shared[i] = taps[i];
+    if (taps)
+      for (unsigned i = threadIdx.x; i < taps_entries; i += blockDim.x) taps_shared[i] = taps[i];
     __syncthreads();
     taps = taps_shared;
   }
@@ -121,11 +122,7 @@ class SharedCode(unittest.TestCase):
         self.assertEqual([each["kind"] for each in against[1]], ["patched", "withheld"])
 
 
-class Traps(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.project = Project(cls.addClassCleanup, "traps.cu")
-
+class Refusals(unittest.TestCase):
     def expect(self, kind, cases):
         drafts = self.project.drafts([[each] for each, _ in cases])
         for (each, cause), (diff, (placed,)) in zip(cases, drafts):
@@ -134,6 +131,12 @@ class Traps(unittest.TestCase):
                 self.assertIn(cause, placed["cause"])
                 self.assertEqual(bool(placed["words"]), kind == "described")
         return [placed["words"] for _, (placed,) in drafts]
+
+
+class Traps(Refusals):
+    @classmethod
+    def setUpClass(cls):
+        cls.project = Project(cls.addClassCleanup, "traps.cu")
 
     def test_what_could_be_wrong_is_withheld(self):
         self.expect(
@@ -158,6 +161,8 @@ class Traps(unittest.TestCase):
                 (change("with_effect", FIRST, "constant"), "twice"),
                 (change("in_other_unit", FIRST, "constant"), "other_unit.cu:4"),
                 (change("of_any<float>", FIRST, "constant"), "instantiations"),
+                (change("reads_filled", "filled", "global", keeps_both=True), "macro fills"),
+                (change("reads_drawn", "drawn", "global", keeps_both=True), "repeated"),
             ],
         )
 
@@ -167,12 +172,11 @@ class Traps(unittest.TestCase):
             [
                 (change("first_sharer", "by_macro_twice", "global"), "macro"),
                 (change("reads_macro_table", "by_macro", "shared"), "macro"),
-                (change("reads_filled", "filled", "global", keeps_both=True), "macro fills"),
-                (change("reads_drawn", "drawn", "global", keeps_both=True), "repeated"),
                 (change("reads_namesakes", "left::ranks", "shared"), "several things"),
             ],
         )
         self.assertEqual(words[0].splitlines()[1:], ["__device__"])
+        self.assertIn("sizeof(::left::ranks)", words[2])
 
     def test_prototypes_and_branches(self):
         source, built = self.project.build(
@@ -195,6 +199,72 @@ class Traps(unittest.TestCase):
         self.assertEqual(self.project.ask({"expressions": asked})["values"], list(values.values()))
         tables = self.project.ask({})["tables"]
         self.assertEqual({t["entries"] for t in tables if t["name"] == "w"}, {0})
+
+
+class Meanings(Refusals):
+    @classmethod
+    def setUpClass(cls):
+        cls.project = Project(cls.addClassCleanup, "meanings.cu")
+
+    def test_what_is_understood_is_patched(self):
+        staged = dict.fromkeys(["measures", "deduces", "omits", "applies<Substitute>"], "box")
+        staged["asks_member"] = "outer::inner::ranks"
+        source, built = self.project.build(
+            [
+                *(change(kernel, table, "shared") for kernel, table in staged.items()),
+                change("from_getter", FIRST, "constant"),
+                change("reads_header", "kept", "constant"),
+                change("reads_gains", "gains", "global", keeps_both=True),
+            ]
+        )
+        for name in staged:
+            self.assertNotIn("ld.global", built[name].split("bar.sync")[1], name)
+        self.assertIn("masked(threadIdx.x, 1023, box_shared) + masked(threadIdx.y, 7, box_", source)
+        self.assertIn("  UPLOAD(gains_global, host.data());\n", source)
+        self.assertIn("(gains_global, out, 4);\n  if (cudaMemcpyToSymbol(gains, out, 4)", source)
+        self.assertIn("(gains_global, out, 8);\n  return cudaMemcpyToSymbol(gains, out, 8)", source)
+
+    def test_the_rest_is_not(self):
+        self.expect(
+            "described",
+            [
+                (change("wraps_in_helper", "box", "shared"), "as an array"),
+                (change("deduces_in_helper", "box", "shared"), "as an array"),
+            ],
+        )
+        self.expect(
+            "withheld",
+            [
+                (change("keeps_cursor", "sorted", "shared"), "address of the old"),
+                (change("subtracts", "sorted", "shared"), "subtracted"),
+                (change("reads_header", "lent", "constant"), "other units"),
+                (change("reads_looked_up", "looked_up", "constant"), "may take the address"),
+                (change("stops_short", FIRST, "shared"), "shorter"),
+                (change("from_ring", FIRST, "constant"), "twice"),
+                (change("in_next_stream", FIRST, "constant"), "twice"),
+                (change("from_subscript", FIRST, "constant"), "twice"),
+            ],
+        )
+        self.assertEqual({t["entries"] for t in self.project.ask({})["tables"]}, {0})
+
+    def test_unseen_code_may_need_a_table_where_it_is(self):
+        moves = [
+            change("reads_gains", "gains", "global"),
+            change("reads_gains", "gains", "global", keeps_both=True),
+            change("reads_header", "kept", "constant"),
+        ]
+        absent = {"READPATH_PYTHON": "/absent/python"}
+        kinds = [each["kind"] for each in self.project.placements(moves, **absent)]
+        self.assertEqual(kinds, ["described", "withheld", "withheld"])
+        text = b"""__constant__ int steps[64];
+            __global__ void climb(int* out) {
+              __builtin_assume(__isConstant(steps));
+              *out = steps[threadIdx.x];
+            }"""
+        hinted = Project(self.addCleanup, "hint.cu", files={"hint.cu": text})
+        for options in ({}, absent):
+            (placed,) = hinted.placements([change("climb", "steps", "global")], **options)
+            self.assertEqual(placed["kind"], "withheld")
 
 
 if __name__ == "__main__":

@@ -9,11 +9,20 @@ from dataclasses import dataclass
 from ..facts import Hidden, Load, Place, Unsafe
 from ..reading.files import WORD, Project, comes_first
 from ..reading.kernels import Kernel, body_of, function_at, nodes_on
-from ..reading.names import Declared, Unit, function_around, parameters_of, precedes, shape_of
-from ..reading.syntax import Node, call_of, mentions, mentions_in, outermost
+from ..reading.names import (
+    CLASSES,
+    Declared,
+    Unit,
+    function_around,
+    parameters_of,
+    precedes,
+    shape_of,
+)
+from ..reading.syntax import Node, call_of, mentions, mentions_in, outermost, whole_name
 from ..reading.tables import Table
 from .patch import Helper, Patch
 
+CALL_OPERATOR = re.compile(r"\boperator\s*\(\s*\)")
 KEYWORDS = (
     "const",
     "signed",
@@ -120,11 +129,25 @@ def check_captured(node: Node) -> None:
             raise Hidden("a local class reads it")
 
 
+def _is_only_call_operator(unit: Unit, function: Declared) -> bool:
+    """Of a class that inherits none, and nothing names it."""
+    owner = function.holder.inside(*CLASSES)
+    if not owner or any(child.type == "base_class_clause" for child in owner.children):
+        return False
+    named = re.compile(r"(::|\.|->)\s*" + CALL_OPERATOR.pattern)
+    return (
+        bool(CALL_OPERATOR.fullmatch(function.name.code))
+        and len(CALL_OPERATOR.findall(owner.code)) == 1
+        and not any(named.search(file.code) for file in unit.files)
+    )
+
+
 def _prototypes(unit: Unit, function: Declared) -> list[Declared]:
     """Its other declarations, if it can take another parameter at all."""
     name, template = function.name.code, function.holder.parent
     is_special = template.type == "template_declaration" and not template.items("parameters")
-    is_plain = function.name.parent == function.signature and name.isidentifier()
+    is_plain = whole_name(function.name).parent == function.signature
+    is_plain &= name.isidentifier() or _is_only_call_operator(unit, function)
     is_plain &= "..." not in function.declarator.code
     if (
         is_special
@@ -138,12 +161,15 @@ def _prototypes(unit: Unit, function: Declared) -> list[Declared]:
     def is_prototype(other: Declared) -> bool:
         is_same = (other.path, shape_of(other)) == (function.path, shape_of(function))
         is_sure = other.name.parent == other.signature and not other.declarator.is_doubtful
-        is_first = other.holder.type == "declaration" and precedes(other.holder, function.holder)
-        return is_same and is_sure and is_first
+        is_sure &= not unit.words(other.head + other.holder.code) & {"virtual", "override", "final"}
+        is_bare = other.holder.type in ("declaration", "field_declaration")
+        return is_same and is_sure and is_bare and precedes(other.holder, function.holder)
 
     may_overload_library = {name, name[:-1]} & {*dir(math), "min", "max", "abs"}
     if len(others) > 1 or not all(map(is_prototype, others)) or may_overload_library:
         raise Hidden(f"{name} is overloaded, or declared several times")
+    if function.name.parent != function.signature and not others:
+        raise Hidden(f"the first declaration of {name} was not found")
     for each in (function, *others):
         each.name.file.check_editable()
     return others
@@ -173,7 +199,9 @@ def _place_defaults(table: Table, function: Declared, helper: Helper, handed: li
         call for call in calls if call and len(call.items("arguments")) == len(shape_of(function))
     ]
     is_plain = (
-        outermost(function.holder) == function.holder and "=" not in prototype.declarator.code
+        outermost(function.holder) == function.holder
+        and "=" not in prototype.declarator.code
+        and not prototype.scope
     )
     is_known = words <= earlier and len(early) == len(calls) and all(map(is_declared_at, early))
     if (
@@ -202,13 +230,53 @@ def _is_pointed_to(unit: Unit, function: Declared) -> bool:
     return bool(in_macros) or not all(map(call_of, uses))
 
 
+def _calls_of_object(kernel: Kernel, step: Step, guard: str) -> list[Node]:
+    """Those of a variable whose type is the callee's class, in every instantiation."""
+    owner, calls = step.callee.holder.inside(*CLASSES), []
+    given = {} if guard else kernel.constants.arguments
+    for call in (node for node in body_of(step.caller).walk() if node.type == "call_expression"):
+        name = call.fields("function")[0]
+        found = kernel.unit.lookup(name.code, name) if name.type == "identifier" else []
+        if len(found) == 1 and found[0].type and not (found[0].signature or found[0].pointers):
+            kinds = kernel.unit.lookup(found[0].type, found[0].holder)
+            if len(kinds) == 1 and kinds[0] in given:
+                kinds = kernel.unit.lookup("::" + given[kinds[0]], kernel.body)
+            if [kind.holder for kind in kinds] == [owner] and owner == outermost(owner or call):
+                calls.append(call)
+    return calls
+
+
 def _calls(unit: Unit, step: Step) -> list[Node]:
     names = mentions_in(step.callee.name.code, body_of(step.caller))
-    if not step.callee.scope:
+    if not step.callee.scope and step.callee.name.parent == step.callee.signature:
         return list(filter(None, (call_of(n) for n in names if unit.means(n, step.callee))))
     # Another class may have a member of that name.
     calls = [call for call in map(call_of, names) if call and call in step.calls]
     return calls if len({call.code_of("function") for call in calls}) == 1 else []
+
+
+def _omitted(unit: Unit, function: Declared, call: Node) -> list[str]:
+    """The defaults that the call relies on, if they mean the same where it stands."""
+    given, parameters = len(call.items("arguments")), parameters_of(function)
+    values = [parameter.field("default_value") for parameter in parameters[given:]]
+    is_list = any(
+        "," in m.body for a in call.items("arguments") for m in unit.macros.get(a.code, [])
+    )
+
+    def is_same(value: Node | None) -> bool:
+        if not value or any(node.type == "call_expression" for node in value.walk()):
+            return False
+        words = unit.words(value.code) - {"true", "false", "nullptr", "NULL"} - unit.macros.keys()
+        return all(
+            (found := unit.lookup(word, value))
+            and found == unit.lookup(word, call)
+            and not any(each.scope or each.path for each in found)
+            for word in words
+        )
+
+    if given > len(parameters) or is_list or not all(map(is_same, values)):
+        raise Hidden(f"a call of {function.name.code} cannot take another argument")
+    return [value.code for value in values if value]
 
 
 def _calls_through_constant(unit: Unit, step: Step) -> list[Node]:
@@ -254,10 +322,11 @@ def hand_down(
     for each in handed:
         patch.claim((callee, each.name), (each.declaration, each.default))
         helper.parameters[each.name] = (each.declaration, each.default)
-    if _is_pointed_to(unit, callee):
+    first = next(iter(helper.prototypes), callee)
+    if _is_pointed_to(unit, first if first.scope else callee):
         _keep_signature(patch, unit, callee, helper)
     in_kernel = step.caller == kernel.definition
-    calls = _calls(unit, step)
+    calls = _calls(unit, step) if name.isidentifier() else _calls_of_object(kernel, step, guard)
     if not calls and in_kernel and helper.new_name and precedes(callee.holder, kernel.body):
         unnamed = {s.callee for s in steps if s.caller == step.caller and not _calls(unit, s)}
         calls = _calls_through_constant(unit, step) if len(unnamed) == 1 else []
@@ -269,9 +338,9 @@ def hand_down(
     for call in calls:
         check_captured(call)
         call.file.check_editable()
-        is_full = len(call.items("arguments")) == len(parameters_of(callee))
-        if call.is_doubtful or not is_full or "..." in call.code:
+        if call.is_doubtful or "..." in call.code:
             raise Hidden(f"a call of {name} cannot take another argument")
+        helper.omitted[call] = _omitted(unit, first, call)
         _check_free(
             table,
             step.caller,

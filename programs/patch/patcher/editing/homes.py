@@ -6,18 +6,20 @@ import re
 from dataclasses import replace
 
 from ..facts import Change, Hidden, Unsafe, Use
-from ..reading.accesses import LOADS, access_at
+from ..reading.accesses import GLOBAL_ONLY, SPACE_HINTS, access_at
+from ..reading.addresses import is_plain_read, lets_address_out
 from ..reading.constants import Constants, builtin_layout
 from ..reading.files import WORD
 from ..reading.kernels import split_name
 from ..reading.names import Declared, Unit, function_around, is_definition
 from ..reading.syntax import Node, call_taking, callee_name, head_of, outermost
 from ..reading.tables import SPACES, Table
-from .host import FILLS, repeat_fills
+from .host import is_fill, repeat_fills
 from .patch import Patch
 from .shapes import WORD_BYTES, copies_words
 
 HOMES = {"constant": "__constant__", "global": "__device__"}
+CONSTANT_ONLY = re.compile(r"__isConstant|__cvta_\w*constant|\b(ld|cvta|cvta\.to|isspacep)\.const")
 
 
 def _declared(table: Table) -> Declared:
@@ -66,48 +68,80 @@ def _check_device_only(table: Table, declared: Declared) -> Declared:
     return function
 
 
-def check_address_unknown(unit: Unit, change: Change) -> None:
-    """By the text alone, so that it also holds where the declaration is hidden."""
+def check_by_text(unit: Unit, change: Change) -> None:
+    """So that it also holds where the declaration is hidden."""
     use, home = change["use"], change["edit"]["home"]
     moves = use["symbol"] and home not in ("", HOMES.get(use["space"]))
-    if not moves or not (change["keeps_both"] or home == HOMES["constant"]):
+    if not moves:
         return
     name = split_name(use["symbol"])[1]
+    if not change["keeps_both"] and home != HOMES["constant"]:
+        users = [f for file in unit.project.containing(name) for f in file.closure]
+        for file in dict.fromkeys([*unit.files, *users]):
+            if CONSTANT_ONLY.search(file.text) and (tie := CONSTANT_ONLY.search(file.uncommented)):
+                raise Unsafe(f"{tie[0]} in {file.name} may tie {name} to constant memory")
+        return
     taken = re.compile(rf"cudaGetSymbolAddress\s*\([^;]*\b{re.escape(name)}\b")
     for file in unit.files:
         if taken.search(file.code):
             raise Unsafe(f"{file.name} takes the address of {name}, so a kernel may write to it")
 
 
+def _needs_global_memory(unit: Unit, function: Declared) -> bool:
+    """In any build, where the PTX shows one."""
+    reached = unit.reached_from(function.holder)
+    words = unit.words(" ".join(node.code for node in reached))
+    is_conditional = any(
+        GLOBAL_ONLY.search(node.file.uncommented, node.start, node.end)
+        and (node.file.has_branch(node.start, node.end) or node.file.is_conditional(node.start))
+        for node in reached
+    )
+    in_macro = any(GLOBAL_ONLY.search(m.body) for word in words for m in unit.macros.get(word, []))
+    return bool(words & SPACE_HINTS) or is_conditional or in_macro
+
+
 def check_for_constant_memory(table: Table, use: Use) -> None:
-    """Device code cannot write there, nor use __ldg; and that holds for code not compiled yet."""
-    declared = _declared(table)
+    """Device code cannot write there, nor use __ldg. Only this unit's PTX shows that none does."""
+    declared, name = _declared(table), table.name
     if "__managed__" in table.unit.qualifiers(declared):
-        raise Unsafe(f"{table.name} is in managed memory")
-    for macro in table.unit.macros_naming(table.name):
-        if table.unit.words(macro.body) & {*LOADS, "cudaGetSymbolAddress"}:
-            raise Unsafe(f"the macro {macro.name} needs {table.name} in global memory")
+        raise Unsafe(f"{name} is in managed memory")
     if use["assembly_anywhere"]:
-        raise Unsafe(f"{table.name} is read by __ldg or assembly, which need global memory")
-    for node in table.unit.uses_of(declared):
-        access = access_at(table.unit, node, table.rank)
+        raise Unsafe(f"{name} is read by __ldg or assembly, which need global memory")
+    if use["written_elsewhere"]:
+        raise Unsafe(f"a kernel may write to {name}, or hand its address on")
+    unit = Unit(table.unit.project, table.unit.files_seeing(declared))
+    foreign = set(unit.files) - set(table.unit.files)
+    table = replace(table, unit=unit)
+    units = {each for other in table.declarations for each in other.name.file.units}
+    is_shared = len(units) > 1
+    if is_shared and any("__constant__" in f.code for f in foreign):
+        raise Unsafe(f"other units have {name} too, and their constant memory may be full")
+    may_look_up = any("GetSymbolAddress" in file.code for file in unit.files)
+    for macro in unit.macros_naming(name):
+        words = unit.words(macro.body)
+        if GLOBAL_ONLY.search(" ".join(words)) or "cudaGetSymbolAddress" in words:
+            raise Unsafe(f"the macro {macro.name} needs {name} in global memory")
+        if (is_shared or may_look_up) and not is_plain_read(table, macro):
+            raise Unsafe(f"the macro {macro.name} may hand on the address of {name}")
+    for node in unit.uses_of(declared):
+        access = access_at(unit, node, table.rank)
         call = call_taking(access.name)
-        if call and callee_name(call) in (*FILLS, "cudaMemcpyFromSymbol"):
+        if is_fill(unit, access.name) or (call and callee_name(call).startswith("cudaMemcpyFrom")):
             continue
-        calls = [a for a in node.ancestors() if a.type == "call_expression"]
-        names = table.unit.words(" ".join(map(callee_name, calls)))
-        takes_address = access.kind not in ("read", "size")
-        if access.load or (takes_address and names & set(LOADS)):
-            raise Unsafe(f"{table.name} is read by __ldg, which needs global memory")
+        if access.load:
+            raise Unsafe(f"{name} is read by __ldg, which needs global memory")
+        if not lets_address_out(table, access):
+            continue
         function = function_around(node)
-        on_device = function and table.unit.qualifiers(function) & {"__device__", "__global__"}
-        # The PTX shows what the module's own kernels do with an address.
-        is_unseen = (
-            node.file.is_header or node.file not in table.unit.files or access.kind == "write"
-        )
-        may_write = (on_device and is_unseen) or "cudaGetSymbolAddress" in names or not function
-        if takes_address and may_write and not table.is_const:
-            raise Unsafe(f"a kernel may write to {table.name}")
+        if not function or access.kind == "write":
+            raise Unsafe(f"a kernel may write to {name}")
+        if not unit.words(function.head + function.holder.code) & {"__device__", "__global__"}:
+            if may_look_up:
+                raise Unsafe(f"{function.name.code} may take the address of {name}")
+        elif is_shared:
+            raise Unsafe(f"other units have {name} too, and its address is used")
+        elif _needs_global_memory(unit, function):
+            raise Unsafe(f"{function.name.code} may need {name} in global memory")
 
 
 def _check_initializer(table: Table, declared: Declared, at: Node) -> None:

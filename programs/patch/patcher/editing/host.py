@@ -6,7 +6,8 @@ import re
 from string import Template
 
 from ..facts import Hidden, Unsafe
-from ..reading.accesses import access_at
+from ..reading.accesses import access_at, unbracketed, without_sizes
+from ..reading.effects import is_harmless, is_repeatable
 from ..reading.kernels import Kernel
 from ..reading.names import Declared, Unit, function_around, parameters_of, path_at, precedes
 from ..reading.syntax import (
@@ -22,29 +23,7 @@ from .patch import Patch
 
 FILLS = ("cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync")
 QUERIES = r"cudaFunc[GS]et(Attributes?|CacheConfig|SharedMemConfig)|cudaOccupancy\w+"
-ACCESSORS = r"data|get|size|c_str|(\w+_)?stream|data_ptr|raw_pointer_cast|\w+_cast|dim3|min|max"
 LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement", "lambda_expression")
-
-
-def is_repeatable(unit: Unit, expression: Node, calls_too: bool = True) -> bool:
-    """Whether evaluating it once more changes nothing."""
-    effects = ("assignment_expression", "update_expression", "new_expression", "lambda_expression")
-    for node in expression.walk():
-        if node.type in (*effects, "parameter_pack_expansion"):
-            return False
-        if (
-            calls_too
-            and node.type == "call_expression"
-            and not re.fullmatch(ACCESSORS, callee_name(node))
-        ):
-            return False
-    macros = unit.macros_in(expression.code)
-    effect = (
-        r"\+\+|--|(?<![=!<>])=(?!=)|,|(?<!sizeof)(?<=\w)\s*\("
-        if calls_too
-        else r"\+\+|--|(?<![=!<>])=(?!=)"
-    )
-    return not any(re.search(effect, macro.body) for macro in macros)
 
 
 def _where(node: Node) -> str:
@@ -70,6 +49,30 @@ def _check_strings(unit: Unit, name: str) -> None:
             raise Unsafe(f"{file.name} may look {name} up by its name")
 
 
+def is_fill(unit: Unit, name: Node) -> bool:
+    """Whether it is the symbol of a cudaMemcpyToSymbol, or of a macro that is one and no more."""
+    call = call_taking(name)
+    if not call:
+        return False
+    position, callee = name.parent.children.index(name), callee_name(call)
+    if callee not in unit.macros:
+        return callee in FILLS and position == 0
+    for macro in unit.macros[callee]:
+        body = re.sub(r"^do\s*\{(.*);\s*\}\s*while\s*\(\w+\)", r"\1", without_sizes(macro))
+        for symbol in (macro.parameters or ())[position:][:1] or ("",):
+            fill = rf"\s*(?:\w+\s*\(\s*)?(?:{'|'.join(FILLS)})\s*\(\s*\(?{symbol}\)?\s*,([^;]*);?"
+            rest = re.fullmatch(fill, body)
+            if not symbol or not rest or re.search(rf"\b{symbol}\b|\w\s*\(|\+\+|--|[=#]", rest[1]):
+                return False
+            if not _are_values(unit, rest[1]):
+                return False
+    return True
+
+
+def _are_values(unit: Unit, code: str) -> bool:
+    return not any(re.search(r"\w\s*\(|\+\+|--|=", without_sizes(m)) for m in unit.macros_in(code))
+
+
 def repeat_fills(patch: Patch, table: Table, declared: Declared, twin: str) -> None:
     unit = table.unit
     _check_strings(unit, table.name)
@@ -82,7 +85,7 @@ def repeat_fills(patch: Patch, table: Table, declared: Declared, twin: str) -> N
         words = unit.words(callee)
         if access.kind == "size" or callee.startswith("cudaMemcpyFromSymbol"):
             continue
-        if call and callee in FILLS and call.items("arguments")[0] == access.name:
+        if call and is_fill(unit, access.name):
             _repeat(patch, unit, call, node, twin)
         elif "cudaGetSymbolAddress" in words:
             raise Unsafe(f"the address of {table.name} is taken at {_where(node)}")
@@ -99,25 +102,33 @@ def repeat_fills(patch: Patch, table: Table, declared: Declared, twin: str) -> N
 
 
 def _repeat(patch: Patch, unit: Unit, call: Node, name: Node, twin: str) -> None:
-    statement = call.inside("expression_statement", "declaration", "compound_statement") or call
+    """With the call that checks its result, if that is all of the statement."""
     checked = call_taking(call)
-    is_checked = checked and checked.parent == statement and len(checked.items("arguments")) == 1
-    is_kept = call.is_field("right", "assignment_expression") or call.is_field(
+    copied = checked if checked and checked.parent.type == "expression_statement" else call
+    others = [a for each in (call, copied) for a in each.items("arguments") if a != call]
+    statement = unbracketed(copied)
+    if statement.is_field("right", "assignment_expression") or statement.is_field(
         "value", "init_declarator"
-    )
-    is_plain = (
-        call.parent == statement or is_checked or (is_kept and call.parent.parent == statement)
-    )
+    ):
+        statement = unbracketed(statement.parent)
+    if statement.parent.code_of("operator") in ("==", "!="):
+        statement = statement.parent
+    statement = statement.parent
+    is_first = statement.type in ("condition_clause", "return_statement")
+    if statement.type == "condition_clause" and len(statement.children) == 1:
+        statement = statement.parent
+    kinds = ("expression_statement", "declaration", "if_statement", "return_statement")
     if (
-        not is_plain
+        statement.type not in kinds
         or statement.is_doubtful
-        or not all(is_repeatable(unit, a) for a in call.items("arguments"))
+        or statement.text[-1] not in ";}"
+        or len(statement.fields("declarator")) > 1
+        or not all(is_repeatable(unit, each) for each in others)
     ):
         raise Hidden(f"the fill at {_where(call)} cannot be repeated")
-    copied = checked if checked and is_checked else call
     code = call.file.uncommented
     text = code[copied.start : name.start] + twin + code[name.end : copied.end]
-    patch.beside_statement(statement, re.sub(r"\s*\n\s*", " ", text) + ";", after=True)
+    patch.beside_statement(statement, re.sub(r"\s*\n\s*", " ", text) + ";", after=not is_first)
 
 
 def first_declaration(kernel: Kernel) -> Declared:
@@ -173,15 +184,12 @@ def launches_of(kernel: Kernel, first: Declared) -> list[Node]:
 def _source(table: Table, launch: Node, position: int) -> str:
     """What the launch gives for the table."""
     unit, arguments = table.unit, launch.items("arguments")
-    calls = [n for each in arguments for n in each.walk() if n.type == "call_expression"]
-    may_launch = any(
-        unit.declarations(callee_name(call) or "?")
-        and not re.fullmatch(ACCESSORS, callee_name(call))
-        for call in calls
+    are_pure = all(
+        (is_repeatable if at == position else is_harmless)(unit, each)
+        for at, each in enumerate(arguments)
     )
-    are_pure = all(is_repeatable(unit, each, at == position) for at, each in enumerate(arguments))
     lists = [m for each in arguments for m in unit.macros.get(each.code, []) if "," in m.body]
-    if position >= len(arguments) or may_launch or lists or not are_pure:
+    if position >= len(arguments) or lists or not are_pure:
         raise Unsafe(f"the arguments at {_where(launch)} cannot be evaluated twice")
     argument = arguments[position]
     if unit.words(argument.code) & {"NULL", "nullptr"} or argument.type in (
@@ -210,7 +218,10 @@ def precede_launches(
     for launch in launches_of(kernel, first):
         configuration = next(c for c in launch.children if c.type == "kernel_call_syntax").children
         streams = configuration[3:]
-        is_safe = all(is_repeatable(kernel.unit, each, each in streams) for each in configuration)
+        is_safe = all(
+            (is_repeatable if each in streams else is_harmless)(kernel.unit, each)
+            for each in (*configuration, *launch.items("arguments"))
+        )
         lists = [
             m for c in configuration for m in kernel.unit.macros.get(c.code, []) if "," in m.body
         ]

@@ -8,13 +8,14 @@ from functools import cached_property
 from string import Template
 
 from ..facts import Change, Hidden, Unsafe
+from ..reading.bounds import may_stop_short
 from ..reading.kernels import Kernel, body_of, nodes_on
 from ..reading.names import Unit
 from ..reading.tables import Table, find_table
 from . import homes, host, reads
 from .helpers import find_steps
 from .homes import HOMES
-from .patch import Patch, Prologue, counter
+from .patch import Patch, Prologue, counter, joined
 from .shapes import (
     WORD_BYTES,
     copies_words,
@@ -41,7 +42,7 @@ class Move:
         for load in self.loads:
             words = nodes_on(unit.project, load["frames"][-1]) if load["frames"] else []
             load["assembly"] |= any(word.code in ("asm", "__asm__") for word in words)
-        homes.check_address_unknown(unit, self.change)
+        homes.check_by_text(unit, self.change)
         self.table = find_table(unit, self.use)
         self.home = self.table  # where the bytes are, once the declarations are changed
         self.align = self.use["align"]
@@ -63,6 +64,8 @@ class Move:
             return
         self.patch.claim((self.kernel.definition, table.spelling, table.at), id(self))
         self.values = {"home": self._name_in_kernel(self.home)}
+        if edit["file_scope"] or edit["storage"]:
+            self._check_filled_at_start()
         if edit["file_scope"]:
             self._copy_on_host()
         if table.space == "pointer" and not edit["entry"] and not edit["index"]:
@@ -172,6 +175,19 @@ class Move:
             raise Unsafe(f"the kernel compares {self.table.name}, which may be null")
         if not self.use["aligned"]:
             raise Unsafe(f"the reads of {self.table.name} would not be aligned in a copy")
+        if not self.change["entries"] and may_stop_short(self.kernel, self.table):
+            raise Unsafe(f"{self.table.name} may be shorter than the loop that reads it")
+
+    def _check_filled_at_start(self) -> None:
+        """A kernel that waits for the one before it starts while that may still fill the table."""
+        if self.table.space in ("argument", "local") or (
+            self.table.is_const and not self.table.parameter
+        ):
+            return
+        for node in self.unit.reached_from(self.kernel.body):
+            is_assembly = "griddepcontrol" in node.text
+            if is_assembly or "cudaGridDependencySynchronize" in self.unit.words(node.code):
+                raise Unsafe(f"{self.kernel.name} may start before {self.table.name} is filled")
 
     def _copy_on_host(self) -> None:
         kernel, table, edit = self.kernel, self.table, self.edit
@@ -266,9 +282,10 @@ class Move:
         )
         self.values["from"] = source
         self.prologue.declarations.append(self._filled(self.edit["storage"]))
-        self.prologue.fills.append(
-            self._filled(self.edit["fill"]).replace(f"= {THREAD};", f"= {THREAD[1:-1]};")
-        )
+        fill = self._filled(self.edit["fill"]).replace(f"= {THREAD};", f"= {THREAD[1:-1]};")
+        if table.space == "pointer":  # a launch that does not read it may give none
+            fill = f"if ({home})\n\t" + joined(fill).replace("\n", "\n\t")
+        self.prologue.fills.append(fill)
 
     def _repoint(self) -> None:
         """The pointer itself is changed, so this reaches every function that is handed it."""

@@ -27,7 +27,7 @@ class Prologue:
 
     def lines(self, guard: str) -> list[str]:
         steps = [*self.fills, *["__syncthreads();"] * bool(self.fills), *self.assignments]
-        steps = [_joined(step) for step in steps]
+        steps = [joined(step) for step in steps]
         if guard and len(steps) == 1:
             steps = [f"if ({guard}) {steps[0]}"]
         elif guard and steps:
@@ -35,7 +35,7 @@ class Prologue:
         return [*self.declarations, *steps, *self.views]
 
 
-def _joined(step: str) -> str:
+def joined(step: str) -> str:
     line = re.sub(r"\n\t+", " ", step)
     return line if step.count("\n") == 1 and len(line) < WIDEST_LINE - 8 else step
 
@@ -47,6 +47,7 @@ class Helper:
     prototypes: list[Declared]
     parameters: dict[str, tuple[str, str]] = field(default_factory=dict)  # declaration, default
     calls: dict[Node, dict[str, str]] = field(default_factory=dict)
+    omitted: dict[Node, list[str]] = field(default_factory=dict)  # defaults that calls relied on
     early_calls: list[Node] | None = None  # if only its definition can have the defaults
     new_name: str = ""  # if a function of the old name and type has to stay
     bypasses: dict[Node, dict[str, None]] = field(default_factory=dict)  # calls through a pointer
@@ -187,6 +188,7 @@ class Patch(Replacements):
             given, names = helper.calls.get(call, {}), list(helper.parameters)
             names = names if call in early else names[: max(map(names.index, given)) + 1]
             values = [given.get(name, helper.parameters[name][1]) for name in names]
+            values = [*helper.omitted.get(call, []), *values]
             if call in helper.bypasses:
                 name = "::".join((*function.path, helper.new_name))
                 self._bypass(call, list(helper.bypasses[call]), name, values)

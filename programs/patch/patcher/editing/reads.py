@@ -7,24 +7,21 @@ from dataclasses import replace
 from string import Template
 
 from ..facts import Hidden, Load, Unsafe
-from ..reading.accesses import LOADS, Access
+from ..reading.accesses import GLOBAL_ONLY, LOADS, SPACE_HINTS, Access, access_at, unbracketed
+from ..reading.addresses import decays, is_compared, is_plain_read, lets_address_out, may_run
 from ..reading.constants import Constants
+from ..reading.effects import changes_variables, is_repeatable
 from ..reading.files import WORD
 from ..reading.kernels import Kernel, body_of
-from ..reading.names import declared_by
-from ..reading.syntax import Node, bracketed, callee_name, mentions_in
+from ..reading.names import declared_by, function_around
+from ..reading.syntax import Node, bracketed, call_taking, callee_name, mentions, mentions_in
 from ..reading.tables import Table
 from .helpers import Handed, Step, check_captured, hand_down
-from .host import is_repeatable
 from .patch import Patch, Prologue
 from .replacements import Piece
 from .shapes import operand
 
 MOST_RENAMED_LINES = 4
-# These tell the compiler where a pointer points, and leave no trace in the PTX.
-SPACE_HINTS = {"__isGlobal", "__isConstant", "__cvta_generic_to_global", "annotated_ptr"}
-SPACE_HINTS |= {"__cvta_generic_to_constant", "associate_access_property"}
-GLOBAL_ONLY = re.compile("|".join([*LOADS, "memcpy_async", r"cp\.async", r"ld\.global"]))
 
 
 def is_shadowed(kernel: Kernel, table: Table) -> bool:
@@ -179,7 +176,9 @@ class Reader:
             raise Unsafe(f"{table.name} is read by __ldg or assembly, which need global memory")
         if table.space != "pointer" or index:
             self.unwrap_loads(guard)
-        self._check(index)
+        is_whole = not guard and bool(WORD.fullmatch(view.split("::")[-1]))
+        self._check(index, is_whole)
+        self._check_addresses()
         old = self.home.qualified if table.is_in_function else table.qualified or table.spelling
         old += "[0]" * (table.rank - 1) if index else ""
         is_builtin = bool(table.entry and table.entry.builtin)
@@ -192,16 +191,11 @@ class Reader:
             ):
                 raise Hidden(f"{self.kernel.name} has its own {table.name}")
             name = table.name
-        if (
-            hides
-            or guard
-            or not WORD.fullmatch(view.split("::")[-1])
-            or self._needs_local(is_const)
-        ):
+        if hides or not is_whole or self._needs_local(is_const):
             value = f"{guard} ? {view} : {old}" if guard else view
-            prologue.views.append(
-                f"{'const ' * is_const}auto{'*' if table.rank else '&'} {name} = {value};"
-            )
+            is_array = any(map(self._needs_array, self.accesses[body]))
+            sign = "*" if table.rank and not is_array else "&"
+            prologue.views.append(f"{'const ' * is_const}auto{sign} {name} = {value};")
         else:
             name = view
         spread = f"({guard} ? 32 : 1)" if guard else "32"
@@ -228,7 +222,45 @@ class Reader:
         kinds = {access.kind for access in self.accesses[self.kernel.body]}
         return bool(kinds - {"read", "size"}) and (is_const or self.table.space == "pointer")
 
-    def _check(self, index: str) -> None:
+    def _needs_array(self, access: Access) -> bool:
+        """Whether a pointer in its place could change a size, or choose another overload."""
+        is_whole = access.kind == "pointer" and not access.indices
+        return is_whole and self.table.space != "pointer" and not decays(self.unit, access.name)
+
+    def _check_addresses(self) -> None:
+        """A pointer into the copy must never meet one into the table."""
+        table, unit, kernel = self.table, self.unit, self.kernel.definition
+        accesses = [access for found in self.accesses.values() for access in found]
+        if any(map(is_compared, accesses)):
+            raise Unsafe(f"the address of {table.name} is compared or subtracted")
+        lending = [
+            body
+            for body, found in self.accesses.items()
+            if any(lets_address_out(table, access) for access in found)
+            or not all(is_plain_read(table, m) for m in unit.macros_naming(table.name, body))
+        ]
+        if not lending or table.parameter:
+            return
+        # These give an address in the old table, wherever they are not edited.
+        names = {m.name for m in unit.macros_naming(table.name) if not is_plain_read(table, m)}
+        names |= {s.callee.name.code for s in self.steps if body_of(s.callee) in lending}
+        names |= {name for name in unit.macros if unit.words(name) & names}
+        places = [node for name in names for file in unit.files for node in mentions(name, file)]
+        places = [node for node in places if not declared_by(node)]
+        for node in (node for file in unit.files for node in mentions(table.name, file)):
+            is_it = not declared_by(node) and (
+                not table.declared or unit.means(node, table.declared)
+            )
+            if is_it and lets_address_out(table, access_at(unit, node, table.rank)):
+                places.append(node)
+        for node in places:
+            is_edited = any(body.holds(node) for body in self.accesses)
+            if not is_edited and may_run(unit, function_around(node), kernel):
+                where = f"{node.file.name}:{node.lines[0]}"
+                raise Unsafe(f"{where} would use the address of the old {table.name}")
+
+    def _check(self, index: str, is_whole: bool) -> None:
+        """`is_whole` if the kernel's name for the copy can be an array like the table."""
         table = self.table
         for body, accesses in self.accesses.items():
             hides = body != self.kernel.body or is_shadowed(self.kernel, table)
@@ -253,6 +285,11 @@ class Reader:
                 self._check_macro_arguments(access, needs_value=bool(index))
                 if access.kind == "other" or (index and access.kind not in ("read", "size")):
                     raise Hidden(f"{table.name} is used as more than a table")
+                stays_array = is_whole and body == self.kernel.body
+                if self._needs_array(access) and not (
+                    stays_array and call_taking(unbracketed(access.name))
+                ):
+                    raise Hidden(f"{table.name} is used as an array, which a pointer is not")
                 if access.kind == "write":
                     raise Unsafe(f"the source writes to {table.name}")
                 if index and access.kind == "read" and (access.load or self._is_nested(access)):
@@ -263,7 +300,7 @@ class Reader:
         return any(each and each != self.table.declared for each in found)
 
     def _is_nested(self, access: Access) -> bool:
-        return not all(is_repeatable(self.unit, index, calls_too=False) for index in access.indices)
+        return any(changes_variables(self.unit, index) for index in access.indices)
 
     def _rewrite(self, body: Node, name: str, index: str, is_local: bool) -> None:
         for access in self.accesses[body]:

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
+from .files import Macro
 from .names import Unit, declared_in, parameters_of
 from .syntax import Node, call_taking, callee_name, whole_name
 
 LOADS = ("__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu", "__ldcv")
+GLOBAL_ONLY = re.compile("|".join([*LOADS, "memcpy_async", r"cp\.async", r"ld\.global"]))
+# These tell the compiler where a pointer points, and leave no trace in the PTX.
+SPACE_HINTS = {"__isGlobal", "__isConstant", "__cvta_generic_to_global", "annotated_ptr"}
+SPACE_HINTS |= {"__cvta_generic_to_constant", "associate_access_property"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,42 @@ def last_name(name: Node) -> Node:
     return name.parent if name.is_field("field", "field_expression") else whole_name(name)
 
 
-def _binds_reference(unit: Unit, value: Node, allow_const: bool) -> bool:
+def unbracketed(value: Node) -> Node:
+    """What stands as an operand for it."""
+    while value.parent.type == "parenthesized_expression":
+        value = value.parent
+    return value
+
+
+def without_sizes(macro: Macro) -> str:
+    return re.sub(r"\bsizeof\s*(\((?:[^()]|\([^()]*\))*\)|\*?\w+)", "size", macro.body)
+
+
+def macro_uses(unit: Unit, argument: Node) -> set[str]:
+    """What a macro does with it, sizeof aside: "subscript" or "other". So does any function."""
+    call = call_taking(argument)
+    macros = unit.macros.get(call.code_of("function"), []) if call else []
+    uses = set() if macros else {"other"}
+    for macro in macros:
+        names = (macro.parameters or ())[argument.parent.children.index(argument) :]
+        if not names or "__VA_ARGS__" in macro.body or "#" in macro.body:
+            return {"other"}
+        body = without_sizes(macro)
+        if "sizeof" in macro.body and re.search(rf"\b{names[0]}\b", body):
+            return {"other"}
+        body = re.sub(rf"(?<![\w\s])\s*\(\s*{names[0]}\s*\)", f" {names[0]}", body)
+        for use in re.finditer(rf"\b{names[0]}\b(\s*\[)?", body):
+            uses.add("subscript" if use[1] else "other")
+    return uses
+
+
+def _is_measured(unit: Unit, value: Node) -> bool:
+    call = call_taking(value)
+    is_size = call and re.fullmatch(r"(::)?(cuda::)?std::s?size", call.code_of("function"))
+    return bool(is_size) or not macro_uses(unit, value)
+
+
+def binds_reference(unit: Unit, value: Node, allow_const: bool) -> bool:
     parent = value.parent
     if value.is_field("value", "cast_expression"):
         return "&" in parent.code_of("type")
@@ -47,7 +88,7 @@ def _binds_reference(unit: Unit, value: Node, allow_const: bool) -> bool:
 
 
 def _is_for_compiler(mention: Node) -> bool:
-    """Only its type or its constant value counts, and a copy has neither."""
+    """Only its constant value counts, and a copy has none."""
     holder = mention.inside("declaration", "compound_statement")
     words = (
         {child.code for child in holder.children}
@@ -55,8 +96,7 @@ def _is_for_compiler(mention: Node) -> bool:
         else set()
     )
     is_local = holder and holder.inside("compound_statement")
-    kinds = ("sizeof_expression", "decltype", "static_assert_declaration")
-    return bool(mention.inside(*kinds) or (is_local and "constexpr" in words))
+    return bool(mention.inside("static_assert_declaration") or (is_local and "constexpr" in words))
 
 
 def access_at(unit: Unit, mention: Node, rank: int) -> Access:
@@ -69,9 +109,7 @@ def access_at(unit: Unit, mention: Node, rank: int) -> Access:
     has_entry = len(indices) == rank
     while has_entry and whole.is_field("argument", "subscript_expression", "field_expression"):
         whole = whole.parent
-    outer = whole
-    while outer.parent.type == "parenthesized_expression":
-        outer = outer.parent
+    outer = unbracketed(whole)
     parent = outer.parent
 
     def access(kind: str, load: Node | None = None) -> Access:
@@ -81,8 +119,11 @@ def access_at(unit: Unit, mention: Node, rank: int) -> Access:
         call = call_taking(argument)
         return call if call and callee_name(call) in LOADS else None
 
-    if _is_for_compiler(mention):
+    if _is_measured(unit, outer) or mention.inside("sizeof_expression", "decltype"):
         return access("size")
+    if _is_for_compiler(mention):
+        is_value = has_entry and parent.type != "pointer_expression"
+        return access("size" if is_value and not binds_reference(unit, outer, False) else "other")
     if parent.is_doubtful and parent.type not in ("compound_statement", "for_statement"):
         return access("other")
     if outer.is_field("left", "assignment_expression") or parent.type == "update_expression":
@@ -96,10 +137,10 @@ def access_at(unit: Unit, mention: Node, rank: int) -> Access:
         )
     if has_entry:
         is_called = outer.is_field("function", "call_expression")
-        return access("address" if is_called or _binds_reference(unit, outer, True) else "read")
+        return access("address" if is_called or binds_reference(unit, outer, True) else "read")
     if rank == 1 and outer.is_field("left", "binary_expression"):
         load, offset = load_taking(parent), parent.field("right")
         if load and offset and parent.code_of("operator") == "+":
             return Access("read", name, (offset,), parent, load)
-    needs_array = outer.is_field("right", "for_range_loop") or _binds_reference(unit, outer, False)
+    needs_array = outer.is_field("right", "for_range_loop") or binds_reference(unit, outer, False)
     return access("other" if needs_array else "pointer")

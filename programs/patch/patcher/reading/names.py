@@ -218,8 +218,10 @@ class Unit:
         return found
 
     def reached_from(self, body: Node) -> list[Node]:
-        """It, and the device functions that it may call by name."""
-        reached, seen = [body], set[str]()
+        """It, the device functions that it may call by name, and all operators."""
+        named = self.device_functions.items()
+        reached = [body, *(f for name, each in named if not name.isidentifier() for f in each)]
+        seen = set[str]()
         for node in reached:
             new = self.words(node.code) - seen
             seen |= new

@@ -109,7 +109,7 @@ __global__ void defined_late(const float* w, float* out) { *out = w[threadIdx.x]
 
 #define RUN(w) in_macro<<<1, 64>>>(w, out)
 #define RUN_SIZED(size) pasted_##size<<<1, 64>>>(w, out)
-#define FILL(symbol) cudaMemcpyToSymbol(symbol, w, sizeof(symbol))
+#define FILL(symbol) cudaMemcpyToSymbol(symbol, w++, sizeof(symbol))
 const float* next_row();
 
 void launch(const float* w, float* out, double* doubles, void** address) {

@@ -1,0 +1,103 @@
+"""Where a table's address goes, and where it matters that the table is an array."""
+
+from __future__ import annotations
+
+import re
+
+from .accesses import Access, binds_reference, macro_uses, unbracketed
+from .constants import builtin_layout
+from .files import Macro
+from .names import Declared, Unit, declared_by, declared_in, function_around, parameters_of
+from .syntax import Node, call_of, call_taking, callee_name, mentions
+from .tables import Table
+
+TAKES_ADDRESS = re.compile(r"(^|[^\w\s)\]&]|\breturn|\*\s*\))\s*&(?!&)|&\s*(\w+\s*=(?!=)|[>)])")
+MEETINGS = ("-", "==", "!=", "<", "<=", ">", ">=")
+
+
+def decays(unit: Unit, value: Node) -> bool:
+    """Whether a pointer to the array's first entry would mean the same there."""
+    outer = unbracketed(value)
+    parent = outer.parent
+    if parent.type == "conditional_expression":
+        return decays(unit, parent)
+    if outer.is_field("value", "init_declarator"):
+        declared = declared_in(parent)
+        return bool(declared and not declared.is_reference)
+    call = call_taking(outer)
+    if not call:
+        kinds = ("binary_expression", "subscript_expression", "assignment_expression")
+        is_cast = parent.type == "cast_expression" and "&" not in parent.code_of("type")
+        is_entry = parent.code.startswith("*") or parent.code_of("operator") == "->"
+        return parent.type in kinds or is_cast or is_entry
+    name, position = callee_name(call), parent.children.index(outer)
+    if name in unit.macros:
+        return macro_uses(unit, outer) == {"subscript"}
+    if re.fullmatch(r"(static|const|reinterpret)_cast|memcpy", name):
+        return "&" not in call.code_of("function")
+    found = unit.declarations(name or "?")
+    taking = [parameter for each in found for parameter in parameters_of(each)[position:][:1]]
+    return (
+        bool(taking)
+        and all(each.signature for each in found)
+        and not any("&" in each.code or "..." in each.code for each in taking)
+    )
+
+
+def is_plain_read(table: Table, macro: Macro) -> bool:
+    """Whether the macro only reads whole entries of the table by subscripts."""
+    body = macro.body
+    while (flat := re.sub(r"\[[^][]*\]", "@", body)) != body:
+        body = flat
+    names = re.findall(rf"\b{table.name}\b", body)
+    reads = re.findall(rf"\b{table.name}(?:\s*@){{{table.rank}}}(?!\s*=(?!=))", body)
+    return len(names) == len(reads) and "##" not in body and not TAKES_ADDRESS.search(macro.body)
+
+
+def lets_address_out(table: Table, access: Access) -> bool:
+    if access.kind != "read":
+        return access.kind != "size"
+    unit, outer = table.unit, unbracketed(access.whole)
+    function = function_around(outer)
+    if outer.parent.type == "return_statement":
+        is_lambda = outer.inside("lambda_expression")
+        head = is_lambda.code_of("declarator") if is_lambda else ""
+        if "->" in head or (function and function.is_reference):
+            return True
+    calls = [callee_name(each) for each in outer.ancestors() if each.type == "call_expression"]
+    if any(TAKES_ADDRESS.search(macro.body) for macro in unit.macros_in(" ".join(calls))):
+        return True
+    members = [member for _, member in table.entry.members] if table.entry else []
+    may_decay = not table.entry or any(m.extents or not builtin_layout(m.type) for m in members)
+    is_member = access.whole.type == "field_expression"
+    return (is_member and may_decay) or binds_reference(unit, outer, allow_const=False)
+
+
+def is_compared(access: Access) -> bool:
+    """Whether the address itself is compared with another, or subtracted."""
+    if access.kind not in ("pointer", "address"):
+        return False
+    value = unbracketed(access.whole)
+    while value.parent.type == "cast_expression" or value.parent.code_of("operator") in ("&", "+"):
+        value = unbracketed(value.parent)
+    sign = value.parent.code_of("operator")
+    return sign in MEETINGS and (sign != "-" or value.is_field("right", "binary_expression"))
+
+
+def may_run(unit: Unit, function: Declared | None, kernel: Declared) -> bool:
+    """Unless every way to it is a plain call, and none of those starts in the kernel."""
+    waiting = [function]
+    for each in waiting:
+        if not each or each == kernel:
+            return True
+        name, words = each.name.code, unit.qualifiers(each)
+        if "__device__" not in words:
+            if "__global__" in words or "__device__" not in unit.words(each.holder.code):
+                continue
+            return True  # it has a lambda for the device
+        is_free = not each.scope and each.name.parent == each.signature and name.isidentifier()
+        uses = [n for file in unit.files for n in mentions(name, file) if not declared_by(n)]
+        if not is_free or unit.macros_naming(name) or not all(map(call_of, uses)):
+            return True
+        waiting += [f for f in dict.fromkeys(map(function_around, uses)) if f not in waiting]
+    return False
