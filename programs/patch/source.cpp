@@ -202,11 +202,13 @@ class ParsedSource : public Source {
     if (placed["kind"] == "patched") return {Placement::patched};
     const std::string cause = bytes_in(placed, "cause");
     if (placed["kind"] == "withheld") return {Placement::withheld, cause};
+    const Seen seen = !placed.contains("fills_known")     ? Seen::nothing
+                      : placed["fills_known"].get<bool>() ? Seen::every_fill
+                                                          : Seen::macros;
     Placement all{Placement::described, cause};
     for (const Change& change : bundle) {
       const std::string name = &change == bundle.data() ? bytes_in(placed, "name") : "";
-      Placement one = describe_in_words(change, finder.find(change.use), name, cause,
-                                        placed.value("fills_known", false));
+      Placement one = describe_in_words(change, finder.find(change.use), name, cause, seen);
       if (one.kind == Placement::withheld) return one;
       all.words += one.words;
     }

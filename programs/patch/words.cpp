@@ -67,7 +67,7 @@ class Wording {
   }
 
   // Empty if the words are right whatever the code does that the PTX does not show.
-  std::string objection(bool fills_known) const {
+  std::string objection(Seen seen) const {
     const bool to_constant = edit_.home == StateSpace::constant && moves_home();
     if (!edit_.entry.empty() || !edit_.index.empty()) return "the edit depends on its type";
     if (table_.space == Space::local) return "only its initializer shows that it may be static";
@@ -76,10 +76,12 @@ class Wording {
     if (table_.written_elsewhere && change_.keeps_both) return "a kernel may write it";
     if (is_symbol(table_) && moves_home()) {
       if (to_constant) return "code that was not seen may need it in global memory";
-      if (change_.keeps_both && !fills_known) return "a kernel may write it through its address";
+      if (change_.keeps_both && seen != Seen::every_fill)
+        return "a kernel may write it through its address";
       if (names_constant_memory(*change_.use.module)) return "the source may need it where it is";
     }
     if (!changes_reads()) return "";
+    if (seen == Seen::nothing) return "the source's macros may change the added code";
     if (facts_.symbol.find(")::") != std::string::npos) {
       return "it is declared inside a function";
     }
@@ -236,11 +238,11 @@ class Wording {
 }  // namespace
 
 Placement describe_in_words(const Change& change, const UseFacts& facts, const std::string& name,
-                            const std::string& cause, bool fills_known) {
+                            const std::string& cause, Seen seen) {
   const std::optional<ptx::Edit> edit = edit_of(table_of(change.use), change.path);
   if (!edit) return {Placement::withheld, cause};
   Wording wording(change, facts, *edit, name);
-  if (const std::string objection = wording.objection(fills_known); !objection.empty()) {
+  if (const std::string objection = wording.objection(seen); !objection.empty()) {
     return {Placement::withheld, fmt::format("{}, and {}", cause, objection)};
   }
   return {Placement::described, cause, wording.write()};

@@ -125,15 +125,19 @@ class Kinds(unittest.TestCase):
         changes += self.changes("shared_replicated", ["of_struct", "of_merged"])
         self.assertEqual({p["kind"] for p in self.project.placements(changes)}, {"withheld"})
 
-    def test_without_the_parser_the_words_compile_and_take_the_path(self):
+    def test_a_missing_parser_is_named(self):
         absent = {"READPATH_PYTHON": "/absent/python"}
         self.assertIn("tree-sitter-cuda", self.project.ask({}, **absent)["missing"])
+
+    def test_outside_the_folder_the_words_compile_and_take_the_path(self):
         kernels = [*self.in_spaces("constant", "argument"), *POINTERS]
         paths = dict(zip(kernels, ["shared", "shared", "constant_indexed"] * len(kernels)))
         paths.update(dict.fromkeys(POINTERS, "shared"))
         changes = [self.changes(path, [name])[0] for name, path in paths.items()]
+        elsewhere = self.project.folder / "elsewhere"
+        elsewhere.mkdir()
         source = (self.project.root / "kinds.cu").read_text()
-        for name, placed in zip(paths, self.project.placements(changes, **absent)):
+        for name, placed in zip(paths, self.project.placements(changes, root=elsewhere)):
             self.assertEqual(placed["kind"], "described", name)
             self.assertNotIn(str(self.project.root), placed["words"])
             source = follow(placed["words"], source, name, self.tables[name]["name"])

@@ -208,7 +208,7 @@ class Meanings(Refusals):
 
     def test_what_is_understood_is_patched(self):
         staged = dict.fromkeys(["measures", "deduces", "omits", "applies<Substitute>"], "box")
-        staged["asks_member"] = "outer::inner::ranks"
+        staged |= {"asks_member": "outer::inner::ranks", "reads_points": "points"}
         source, built = self.project.build(
             [
                 *(change(kernel, table, "shared") for kernel, table in staged.items()),
@@ -218,7 +218,7 @@ class Meanings(Refusals):
             ]
         )
         for name in staged:
-            self.assertNotIn("ld.global", built[name].split("bar.sync")[1], name)
+            self.assertNotRegex(built[name].split("bar.sync")[1], r"ld\.(global|const)", name)
         self.assertIn("masked(threadIdx.x, 1023, box_shared) + masked(threadIdx.y, 7, box_", source)
         self.assertIn("  UPLOAD(gains_global, host.data());\n", source)
         self.assertIn("(gains_global, out, 4);\n  if (cudaMemcpyToSymbol(gains, out, 4)", source)
@@ -236,6 +236,8 @@ class Meanings(Refusals):
             "withheld",
             [
                 (change("keeps_cursor", "sorted", "shared"), "address of the old"),
+                (change("points_by_macro", "sorted", "shared"), "address of the old"),
+                (change("reads_curve", "curve", "global", keeps_both=True), "may be filled"),
                 (change("subtracts", "sorted", "shared"), "subtracted"),
                 (change("reads_header", "lent", "constant"), "other units"),
                 (change("reads_looked_up", "looked_up", "constant"), "may take the address"),
@@ -247,15 +249,26 @@ class Meanings(Refusals):
         )
         self.assertEqual({t["entries"] for t in self.project.ask({})["tables"]}, {0})
 
+    def test_another_file_can_make_an_edit_wrong(self):
+        other = self.project.root / "another.h"
+        self.addCleanup(other.unlink)
+        staged = [change(kernel, "box", "shared") for kernel in ("measures", "wraps_in_helper")]
+        other.write_text("#ifndef shared\n#define shared\n#endif\n")
+        self.expect("withheld", [(each, "macro shared of another.h") for each in staged])
+        other.write_text("#define __syncthreads()\nvoid f(void** to) { cudaMallocHost(to, 8); }\n")
+        self.assertEqual(self.project.placements(staged)[0]["kind"], "patched")
+        self.expect("withheld", [(change("takes_curve", FIRST, "constant"), "before it is copied")])
+
     def test_unseen_code_may_need_a_table_where_it_is(self):
         moves = [
             change("reads_gains", "gains", "global"),
             change("reads_gains", "gains", "global", keeps_both=True),
             change("reads_header", "kept", "constant"),
+            change("measures", "box", "shared"),
         ]
         absent = {"READPATH_PYTHON": "/absent/python"}
         kinds = [each["kind"] for each in self.project.placements(moves, **absent)]
-        self.assertEqual(kinds, ["described", "withheld", "withheld"])
+        self.assertEqual(kinds, ["described", "withheld", "withheld", "withheld"])
         text = b"""__constant__ int steps[64];
             __global__ void climb(int* out) {
               __builtin_assume(__isConstant(steps));

@@ -121,7 +121,7 @@ def check_for_constant_memory(table: Table, use: Use) -> None:
         words = unit.words(macro.body)
         if GLOBAL_ONLY.search(" ".join(words)) or "cudaGetSymbolAddress" in words:
             raise Unsafe(f"the macro {macro.name} needs {name} in global memory")
-        if (is_shared or may_look_up) and not is_plain_read(table, macro):
+        if is_shared or (may_look_up and not is_plain_read(table, macro)):
             raise Unsafe(f"the macro {macro.name} may hand on the address of {name}")
     for node in unit.uses_of(declared):
         access = access_at(unit, node, table.rank)
@@ -149,7 +149,7 @@ def _check_initializer(table: Table, declared: Declared, at: Node) -> None:
     constants = Constants(table.unit, {})
     nodes = [node for node in declared.declarator.walk() if node != declared.name]
     for node in nodes:
-        if node.type in ("call_expression", "lambda_expression", "pointer_expression"):
+        if node.type in ("call_expression", "lambda_expression", "pointer_expression", "this"):
             raise Unsafe(f"the initializer of {table.name} may not be constant")
         if node.type == "identifier":
             found = table.unit.lookup(node.code, node)
@@ -273,6 +273,8 @@ def settle(patch: Patch, table: Table, change: Change) -> tuple[Table, int]:
         make_static(patch, table, new)
         return table, use["align"]
     patch.claim((table.at, table.name), old if is_twinned else new)
+    if is_twinned and use["written_elsewhere"]:
+        raise Unsafe(f"a kernel may write to {table.name}")
     if is_twinned:
         return add_twin(patch, table, new, align), wanted
     if new != old and use["symbol_instantiations"] > 1:

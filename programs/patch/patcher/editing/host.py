@@ -7,6 +7,7 @@ from string import Template
 
 from ..facts import Hidden, Unsafe
 from ..reading.accesses import access_at, unbracketed, without_sizes
+from ..reading.addresses import lets_address_out
 from ..reading.effects import is_harmless, is_repeatable
 from ..reading.kernels import Kernel
 from ..reading.names import Declared, Unit, function_around, parameters_of, path_at, precedes
@@ -33,6 +34,14 @@ def _where(node: Node) -> str:
 def _in_host_function(unit: Unit, node: Node) -> bool:
     function = function_around(node)
     return bool(function and not unit.qualifiers(function) & {"__device__", "__global__"})
+
+
+def _in_device_function(unit: Unit, node: Node) -> bool:
+    """One that the host runs too may fill a symbol, but then gives it to some function."""
+    function = function_around(node)
+    words = unit.qualifiers(function) if function else set()
+    may_fill = "__host__" in words and call_taking(whole_name(node))
+    return bool(words & {"__device__", "__global__"}) and not may_fill
 
 
 def _check_macros(unit: Unit, declared: Declared, failure: type[Exception]) -> None:
@@ -78,6 +87,11 @@ def repeat_fills(patch: Patch, table: Table, declared: Declared, twin: str) -> N
     _check_strings(unit, table.name)
     _check_macros(unit, declared, Hidden)
     hidden = None
+    may_be_written = table.space != "constant" and not table.is_const
+    if may_be_written and (
+        "__managed__" in unit.qualifiers(declared) or unit.macros_naming(table.name)
+    ):
+        raise Unsafe(f"not every write to {table.name} can be found")
     for node in unit.uses_of(declared):
         access = access_at(unit, node, table.rank)
         call = call_taking(access.name)
@@ -91,11 +105,11 @@ def repeat_fills(patch: Patch, table: Table, declared: Declared, twin: str) -> N
             raise Unsafe(f"the address of {table.name} is taken at {_where(node)}")
         elif words & set(FILLS):
             hidden = Hidden(f"a macro fills {table.name} at {_where(node)}")
-        elif access.kind != "read" and not (
-            function_around(node) and not _in_host_function(unit, node)
+        elif not _in_device_function(unit, node) and not (
+            table.is_const and not lets_address_out(table, access)
         ):
             raise Unsafe(f"{table.name} may be filled through its use at {_where(node)}")
-        elif access.kind != "read" and table.space != "constant" and not table.is_const:
+        elif may_be_written and lets_address_out(table, access):
             raise Unsafe(f"a kernel may write to {table.name}")
     if hidden:
         raise hidden
@@ -181,6 +195,16 @@ def launches_of(kernel: Kernel, first: Declared) -> list[Node]:
     return launches
 
 
+def _check_read_at_once(unit: Unit, variable: Declared) -> None:
+    """A launch takes its arguments at once. A copy from pinned memory or in a graph comes later."""
+    words = ["StreamBeginCapture", "HostRegister"]
+    if variable.is_reference or not function_around(variable.name):
+        words += ["MallocHost", "HostAlloc", "MallocManaged", "__managed__"]
+    for word in words:
+        if any(word in file.code for file in unit.project.containing(word)):
+            raise Unsafe(f"with {word}, {variable.name.code} may change before it is copied")
+
+
 def _source(table: Table, launch: Node, position: int) -> str:
     """What the launch gives for the table."""
     unit, arguments = table.unit, launch.items("arguments")
@@ -206,6 +230,8 @@ def _source(table: Table, launch: Node, position: int) -> str:
             or found[0].type != table.parameter.type
         ):
             raise Hidden(f"the argument at {_where(launch)} is not a plain variable")
+        if table.space == "argument":
+            _check_read_at_once(unit, found[0])
         return argument.code + table.spelling[len(table.parameter.name.code) :]
     return argument.code
 

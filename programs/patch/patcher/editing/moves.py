@@ -12,7 +12,7 @@ from ..reading.bounds import may_stop_short
 from ..reading.kernels import Kernel, body_of, nodes_on
 from ..reading.names import Unit
 from ..reading.tables import Table, find_table
-from . import homes, host, reads
+from . import homes, host, hygiene, reads
 from .helpers import find_steps
 from .homes import HOMES
 from .patch import Patch, Prologue, counter, joined
@@ -21,6 +21,7 @@ from .shapes import (
     copies_words,
     entries_of_copy,
     extents_of_copy,
+    needs_construction,
     operand,
     type_of_copy,
 )
@@ -42,6 +43,7 @@ class Move:
         for load in self.loads:
             words = nodes_on(unit.project, load["frames"][-1]) if load["frames"] else []
             load["assembly"] |= any(word.code in ("asm", "__asm__") for word in words)
+        hygiene.check_macros(unit, self.edit)
         homes.check_by_text(unit, self.change)
         self.table = find_table(unit, self.use)
         self.home = self.table  # where the bytes are, once the declarations are changed
@@ -224,10 +226,15 @@ class Move:
 
     def _stage(self) -> None:
         table, home, guard = self.table, self.values["home"], self.guard
+        is_raw = table.space != "pointer" and table.rank == 1 and needs_construction(table)
         is_flat = all(change["flat_blocks"] for change in self.changes)
         if table.space == "pointer":
             kind, count = entries_of_copy(self.kernel, table, self.changes)
             extents = [count]
+        elif is_raw:
+            is_words = copies_words(table, self.use["bytes"]) and self.align >= WORD_BYTES
+            kind = "unsigned" if is_words else "char"
+            extents = [f"sizeof({home})" + f" / {WORD_BYTES}" * is_words]
         else:
             kind = type_of_copy(self.kernel, table, at_file_scope=False)
             extents = extents_of_copy(self.kernel, table, home)
@@ -249,6 +256,8 @@ class Move:
             unit, address = "unsigned" if by_words else "char", "" if table.rank else "&"
             target, source = f"(({unit}*){address}{copy})", f"((const {unit}*){address}{home})"
             count = f"sizeof({home})" + f" / {WORD_BYTES}" * by_words
+        if is_raw:
+            target = copy
         if self.edit["index"]:
             size = table.entry.size if table.entry else 0
             widths = {load["width"] for load in self.loads}
@@ -257,6 +266,7 @@ class Move:
             )
             if (
                 not fits
+                or is_raw
                 or not table.rank
                 or not (by_words and size <= WORD_BYTES or is_entry and size >= WORD_BYTES)
             ):
@@ -286,6 +296,9 @@ class Move:
         if table.space == "pointer":  # a launch that does not read it may give none
             fill = f"if ({home})\n\t" + joined(fill).replace("\n", "\n\t")
         self.prologue.fills.append(fill)
+        if is_raw:
+            entry = "const " * table.is_const + table.type_at(self.kernel.body)
+            self.values["copy"] = f"({entry}*){copy}"
 
     def _repoint(self) -> None:
         """The pointer itself is changed, so this reaches every function that is handed it."""

@@ -7,14 +7,14 @@ from dataclasses import replace
 from string import Template
 
 from ..facts import Hidden, Load, Unsafe
-from ..reading.accesses import GLOBAL_ONLY, LOADS, SPACE_HINTS, Access, access_at, unbracketed
-from ..reading.addresses import decays, is_compared, is_plain_read, lets_address_out, may_run
+from ..reading.accesses import GLOBAL_ONLY, LOADS, SPACE_HINTS, Access, unbracketed
+from ..reading.addresses import addresses_of, decays, is_compared, lets_address_out, may_run
 from ..reading.constants import Constants
 from ..reading.effects import changes_variables, is_repeatable
 from ..reading.files import WORD
 from ..reading.kernels import Kernel, body_of
 from ..reading.names import declared_by, function_around
-from ..reading.syntax import Node, bracketed, call_taking, callee_name, mentions, mentions_in
+from ..reading.syntax import Node, bracketed, call_taking, callee_name, mentions_in
 from ..reading.tables import Table
 from .helpers import Handed, Step, check_captured, hand_down
 from .patch import Patch, Prologue
@@ -236,23 +236,12 @@ class Reader:
         lending = [
             body
             for body, found in self.accesses.items()
-            if any(lets_address_out(table, access) for access in found)
-            or not all(is_plain_read(table, m) for m in unit.macros_naming(table.name, body))
+            if any(lets_address_out(table, access) for access in found) or self._macros(body)
         ]
         if not lending or table.parameter:
             return
-        # These give an address in the old table, wherever they are not edited.
-        names = {m.name for m in unit.macros_naming(table.name) if not is_plain_read(table, m)}
-        names |= {s.callee.name.code for s in self.steps if body_of(s.callee) in lending}
-        names |= {name for name in unit.macros if unit.words(name) & names}
-        places = [node for name in names for file in unit.files for node in mentions(name, file)]
-        places = [node for node in places if not declared_by(node)]
-        for node in (node for file in unit.files for node in mentions(table.name, file)):
-            is_it = not declared_by(node) and (
-                not table.declared or unit.means(node, table.declared)
-            )
-            if is_it and lets_address_out(table, access_at(unit, node, table.rank)):
-                places.append(node)
+        helpers = {s.callee.name.code for s in self.steps if body_of(s.callee) in lending}
+        places = addresses_of(table, helpers)
         for node in places:
             is_edited = any(body.holds(node) for body in self.accesses)
             if not is_edited and may_run(unit, function_around(node), kernel):

@@ -29,12 +29,17 @@ def copies_words(table: Table, size: int) -> bool:
     return table.space != "pointer" and size % WORD_BYTES == 0 and not by_entry
 
 
-def type_of_copy(kernel: Kernel, table: Table, at_file_scope: bool) -> str:
+def needs_construction(table: Table) -> bool:
+    """Whether no array of its entries can be declared without an initializer."""
     members = [member for _, member in table.entry.members] if table.entry else []
     # Only an empty constructor lets a symbol be declared without an initializer.
     is_bare = not table.parameter and table.declared and not table.declared.value
     is_left_empty = is_bare and members and not any(m.value or m.is_const for m in members)
-    if table.entry and not table.entry.is_plain and not is_left_empty:
+    return bool(table.entry and not table.entry.is_plain and not is_left_empty)
+
+
+def type_of_copy(kernel: Kernel, table: Table, at_file_scope: bool) -> str:
+    if needs_construction(table):
         raise Hidden(f"the type of {table.name} has a constructor, or is constant")
     kind = table.type_at(kernel.body)
     words = kernel.unit.words(kind)

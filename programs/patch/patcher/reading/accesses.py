@@ -88,7 +88,7 @@ def binds_reference(unit: Unit, value: Node, allow_const: bool) -> bool:
 
 
 def _is_for_compiler(mention: Node) -> bool:
-    """Only its constant value counts, and a copy has none."""
+    """Only its constant value or address counts, and a copy has neither."""
     holder = mention.inside("declaration", "compound_statement")
     words = (
         {child.code for child in holder.children}
@@ -96,7 +96,10 @@ def _is_for_compiler(mention: Node) -> bool:
         else set()
     )
     is_local = holder and holder.inside("compound_statement")
-    return bool(mention.inside("static_assert_declaration") or (is_local and "constexpr" in words))
+    return bool(
+        mention.inside("static_assert_declaration")
+        or (is_local and words & {"constexpr", "static"})
+    )
 
 
 def access_at(unit: Unit, mention: Node, rank: int) -> Access:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .accesses import Access, binds_reference, macro_uses, unbracketed
+from .accesses import Access, access_at, binds_reference, macro_uses, unbracketed
 from .constants import builtin_layout
 from .files import Macro
 from .names import Declared, Unit, declared_by, declared_in, function_around, parameters_of
@@ -71,6 +71,28 @@ def lets_address_out(table: Table, access: Access) -> bool:
     may_decay = not table.entry or any(m.extents or not builtin_layout(m.type) for m in members)
     is_member = access.whole.type == "field_expression"
     return (is_member and may_decay) or binds_reference(unit, outer, allow_const=False)
+
+
+def addresses_of(table: Table, helpers: set[str]) -> list[Node]:
+    """Each place that may have an address in the table: by its name, a macro or those helpers."""
+    unit = table.unit
+    direct = unit.macros_naming(table.name)
+    names = {macro.name for macro in direct}
+    reading = [m for name, each in unit.macros.items() if unit.words(name) & names for m in each]
+    lending = helpers | {m.name for m in direct if not is_plain_read(table, m)}
+    lending |= {m.name for m in reading if TAKES_ADDRESS.search(m.body)}
+    lending |= {name for name in unit.macros if unit.words(name) & lending}
+
+    def lends(node: Node) -> bool:
+        if node.code == table.name:
+            is_it = not table.declared or unit.means(node, table.declared)
+            return is_it and lets_address_out(table, access_at(unit, node, table.rank))
+        entry = call_of(node) or node
+        return node.code in lending or lets_address_out(table, access_at(unit, entry, 0))
+
+    names = {table.name, *lending, *(macro.name for macro in reading)}
+    found = [node for name in sorted(names) for file in unit.files for node in mentions(name, file)]
+    return [node for node in found if not declared_by(node) and lends(node)]
 
 
 def is_compared(access: Access) -> bool:

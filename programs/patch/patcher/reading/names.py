@@ -164,6 +164,7 @@ class Unit:
 
     def __init__(self, project: Project, files: list[File]) -> None:
         self.project = project
+        self.named = files
         self.files = list(dict.fromkeys(each for file in files for each in file.closure))
         self.macros: dict[str, list[Macro]] = {}
         for macro in (macro for file in self.files for macro in file.macros):

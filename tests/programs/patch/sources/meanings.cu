@@ -42,8 +42,21 @@ __global__ void subtracts(word* out) {
   *out = *at + (at - sorted);
 }
 
+#define ENTRY(i) sorted[i]
+__device__ word distance(const word* at) { return at - &ENTRY(0); }
+__global__ void points_by_macro(word* out) {
+  const word* at = &ENTRY(threadIdx.x);
+  *out = *at + distance(at);
+}
+
 __device__ word masked(word x, word mask = 1023) { return box[x & mask]; }
 __global__ void omits(word* out) { *out = masked(threadIdx.x) + masked(threadIdx.y, 7); }
+struct Point {
+  float x, y;
+  constexpr Point(float both = 1) : x(both), y(both) {}
+};
+__constant__ Point points[64] = {2, 3};
+__global__ void reads_points(float* out) { *out = points[threadIdx.x].y; }
 struct Substitute {
   __device__ word operator()(word x) const { return box[x]; }
 };
@@ -102,6 +115,21 @@ cudaStream_t next_stream();
 
 __constant__ float gains[64];
 __global__ void reads_gains(float* out) { *out = gains[threadIdx.x]; }
+struct Curve {
+  float points[64];
+};
+__constant__ Curve curve;
+__global__ void reads_curve(float* out) { *out = curve.points[threadIdx.x]; }
+__global__ void takes_curve(Curve given, float* out) { *out = given.points[threadIdx.x]; }
+template <class T>
+void upload(const T& symbol, const T& from) {
+  cudaMemcpyToSymbol(symbol, &from, sizeof(T));
+}
+void launch_curve(const Curve& each, float* out) {
+  upload(curve, each);
+  takes_curve<<<1, 64>>>(each, out);
+}
+
 #define CHECK(call) (void)(call)
 #define UPLOAD(symbol, from) CHECK(cudaMemcpyToSymbol(symbol, from, sizeof(symbol)))
 
