@@ -209,6 +209,7 @@ class Meanings(Refusals):
     def test_what_is_understood_is_patched(self):
         staged = dict.fromkeys(["measures", "deduces", "omits", "applies<Substitute>"], "box")
         staged |= {"asks_member": "outer::inner::ranks", "reads_points": "points"}
+        staged["reads_cast"] = "pairs"
         source, built = self.project.build(
             [
                 *(change(kernel, table, "shared") for kernel, table in staged.items()),

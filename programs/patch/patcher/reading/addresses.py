@@ -54,7 +54,26 @@ def is_plain_read(table: Table, macro: Macro) -> bool:
     return len(names) == len(reads) and "##" not in body and not TAKES_ADDRESS.search(macro.body)
 
 
+def _as_address(access: Access) -> Node:
+    """With the casts and the sums around it."""
+    value = unbracketed(access.whole)
+    while (
+        value.parent.type == "cast_expression"
+        or value.parent.code_of("operator") in ("&", "+")
+        or ((call := call_taking(value)) and callee_name(call) == "reinterpret_cast")
+    ):
+        value = unbracketed(call_taking(value) or value.parent)
+    return value
+
+
 def lets_address_out(table: Table, access: Access) -> bool:
+    if access.kind in ("pointer", "address") and table.rank == 1:
+        value = _as_address(access)
+        is_entry = value.is_field("argument", "subscript_expression", "pointer_expression")
+        if is_entry and table.entry and table.entry.builtin:  # as in ((const uint2*)table)[i]
+            access = access_at(table.unit, value.parent, 0)
+            if access.load or access.whole != value.parent:
+                return True
     if access.kind != "read":
         return access.kind != "size"
     unit, outer = table.unit, unbracketed(access.whole)
@@ -92,16 +111,14 @@ def addresses_of(table: Table, helpers: set[str]) -> list[Node]:
 
     names = {table.name, *lending, *(macro.name for macro in reading)}
     found = [node for name in sorted(names) for file in unit.files for node in mentions(name, file)]
-    return [node for node in found if not declared_by(node) and lends(node)]
+    return [node for node in found if not declared_by(node) and node != table.at and lends(node)]
 
 
 def is_compared(access: Access) -> bool:
     """Whether the address itself is compared with another, or subtracted."""
     if access.kind not in ("pointer", "address"):
         return False
-    value = unbracketed(access.whole)
-    while value.parent.type == "cast_expression" or value.parent.code_of("operator") in ("&", "+"):
-        value = unbracketed(value.parent)
+    value = _as_address(access)
     sign = value.parent.code_of("operator")
     return sign in MEETINGS and (sign != "-" or value.is_field("right", "binary_expression"))
 

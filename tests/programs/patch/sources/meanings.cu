@@ -51,6 +51,15 @@ __global__ void points_by_macro(word* out) {
 
 __device__ word masked(word x, word mask = 1023) { return box[x & mask]; }
 __global__ void omits(word* out) { *out = masked(threadIdx.x) + masked(threadIdx.y, 7); }
+#define TABLE(type, name, count) __device__ type name[count];
+TABLE(double, pairs, 64)
+__device__ word low_of(word x) {
+  const uint2 pair = ((const uint2*)pairs)[x];
+  return pair.x;
+}
+__device__ word high_of(word x) { return *((const word*)(pairs + x) + 1); }
+__device__ word (*unseen)(word) = high_of;
+__global__ void reads_cast(word* out) { *out = low_of(threadIdx.x); }
 struct Point {
   float x, y;
   constexpr Point(float both = 1) : x(both), y(both) {}
