@@ -84,6 +84,7 @@ struct CheckRecord {
   Unseen unseen;
   FailedCalls failed;
   std::optional<TimeChange> time;     // none on another GPU, or if a run has no times
+  bool moved_managed = false;         // nor if the baseline did that
   std::vector<KernelChange> kernels;  // the longest first
   std::vector<std::string> faults;    // of the library
   bool wants_another_run = false;     // which may settle a finding

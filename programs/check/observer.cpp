@@ -47,6 +47,7 @@ void Observer::hear(const capture::Message& message) {
   }
   if (message.topic == capture::Topic::snapshot)
     ++run_.kernels[kernel_named(message.kernel)].paused;
+  run_.moved_managed |= std::ranges::any_of(message.memory.blocks, &capture::Block::managed);
   if (message.topic == capture::Topic::failure) add_fault(message.obstacle.detail);
 }
 

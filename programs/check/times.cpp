@@ -98,7 +98,9 @@ void compare_times(const Witness& before, const Witness& after, std::optional<do
   Timed best = timed(*then, after.runs.front(), scaled);
   const auto has_times = [](const Observation& run) { return run.kernel_ns() > 0; };
   const bool comparable = std::ranges::all_of(before.runs, has_times) && best.time.before_ns > 0 &&
-                          has_times(after.runs.front()) && checked.gpu == checked.gpu_before;
+                          has_times(after.runs.front()) && checked.gpu == checked.gpu_before &&
+                          !then->moved_managed;
+  checked.moved_managed = then->moved_managed;
   if (!comparable) {
     checked.kernels = kernel_changes(*then, after.runs.front(), false);
     return;

@@ -62,6 +62,7 @@ struct Observation {
   bool lacks_times = false;  // a process ended abruptly, before it had told the last of them
   bool ordered = true;       // one thread made all copies, on one stream
   bool several_streams = false;
+  bool moved_managed = false;   // a snapshot drew managed memory to the GPU, sparing kernels that
   std::vector<CopyPile> piles;  // by key
   Unseen unseen;
   std::vector<KernelTime> kernels;

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "programs/patch/rebuilder.hpp"
 #include "programs/patch/words.hpp"
 #include "system/process.hpp"
 #include "system/resources.hpp"
@@ -119,7 +120,7 @@ class ParsedSource : public Source {
  public:
   ParsedSource(const std::filesystem::path& root,
                std::optional<std::filesystem::file_time_type> built)
-      : root_(std::filesystem::absolute(root)), built_(built) {}
+      : root_(std::filesystem::absolute(root)), built_(built), rebuilder_(root_) {}
 
   std::vector<TableInSource> describe(const std::vector<TableUse>& uses) override {
     FactFinder finder(root_);
@@ -155,6 +156,9 @@ class ParsedSource : public Source {
     for (std::size_t i = 0; i < lists.size(); ++i) {
       const Json answer = answers.empty() ? Json::object() : answers.at(i);
       drafts[i].diff = bytes_in(answer, "diff");
+      for (const Json& file : answer.value("files", Json::array())) {
+        drafts[i].files[bytes_in(file, "name")] = bytes_in(file, "text");
+      }
       std::size_t asked = 0;
       for (const Change& change : lists[i]) {
         const std::vector<Change> bundle = bundle_of(change, lists[i]);
@@ -166,6 +170,10 @@ class ParsedSource : public Source {
       }
     }
     return drafts;
+  }
+
+  std::optional<Rebuilt> rebuild(const TableUse& use, const Draft& draft) override {
+    return rebuilder_.rebuild(use, draft);
   }
 
   std::string missing_parser() override {
@@ -247,6 +255,7 @@ class ParsedSource : public Source {
 
   std::filesystem::path root_;
   std::optional<std::filesystem::file_time_type> built_;
+  Rebuilder rebuilder_;
   std::optional<bool> has_parser_;
   std::string failure_;
 };

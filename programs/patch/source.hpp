@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -59,8 +60,15 @@ struct Placement {
 };
 
 struct Draft {
-  std::string diff;                   // unified, for `git apply` and `patch -p1`
-  std::vector<Placement> placements;  // one for each change
+  std::string diff;                                    // unified, for `git apply` and `patch -p1`
+  std::vector<Placement> placements;                   // one for each change
+  std::map<std::filesystem::path, std::string> files;  // as the diff leaves them, by its names
+};
+
+/// A kernel as nvcc compiles it from the patched source.
+struct Rebuilt {
+  std::string error;  // the compiler's first, if it fails
+  std::string ptx;    // of the kernel alone; empty if it needs host code that the patch adds
 };
 
 /// Each call takes many questions, as it starts the parser anew. None throws for a source that is
@@ -78,6 +86,10 @@ class Source {
 
   /// A draft for each list of changes that are to be made together.
   virtual std::vector<Draft> draft(const std::vector<std::vector<Change>>& lists) = 0;
+
+  /// Nothing unless nvcc, with no more than the folders of the source, makes the very kernel that
+  /// was captured from the files as they are.
+  virtual std::optional<Rebuilt> rebuild(const TableUse& use, const Draft& draft) = 0;
 
   /// What to install, if the parser is missing; else empty.
   virtual std::string missing_parser() = 0;

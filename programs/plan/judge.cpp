@@ -73,18 +73,8 @@ void apply_table_names(Candidate& candidate, const Wishes& wishes) {
   candidate.record.obstacle = {Obstacle::not_selected};
 }
 
-Run try_kernels(std::vector<Candidate>& candidates, const capture::Capture& capture,
-                const Inquiry& inquiry, const Bench& bench) {
-  const auto began = std::chrono::steady_clock::now();
-  const auto has_time = [&] {
-    return std::chrono::steady_clock::now() - began <
-           std::chrono::duration<double>(inquiry.seconds);
-  };
-  const auto stops = [&] { return inquiry.should_stop && inquiry.should_stop(); };
-  const TrialSetting setting{
-      capture, inquiry.folder, bench, inquiry.wishes, inquiry.measuring, inquiry.saves_traces, [&] {
-        return has_time() && !stops();
-      }};
+Run try_kernels(std::vector<Candidate>& candidates, const Inquiry& inquiry,
+                const TrialSetting& setting) {
   std::vector<Candidate*> waiting;
   for (Candidate& candidate : candidates) {
     if (!candidate.record.obstacle) waiting.push_back(&candidate);
@@ -93,7 +83,7 @@ Run try_kernels(std::vector<Candidate>& candidates, const capture::Capture& capt
   std::set<std::string> names;
   for (std::size_t i = 0; i < waiting.size(); ++i) {
     KernelRecord& kernel = waiting[i]->record;
-    if (stops() || (i > 0 && !has_time())) {
+    if (i > 0 && !setting.goes_on()) {
       kernel.obstacle = {Obstacle::out_of_time};
       continue;
     }
@@ -117,15 +107,24 @@ Judgement judge(const capture::Capture& capture, const Inquiry& inquiry, CodeShe
   learn(candidates, capture, inquiry.assumptions, source);
   for (Candidate& candidate : candidates) apply_table_names(candidate, inquiry.wishes);
 
+  const auto began = std::chrono::steady_clock::now();
+  const auto goes_on = [&] {
+    return std::chrono::steady_clock::now() - began <
+               std::chrono::duration<double>(inquiry.seconds) &&
+           !(inquiry.should_stop && inquiry.should_stop());
+  };
+  const TrialSetting setting{capture,           inquiry.folder,       bench,  inquiry.wishes,
+                             inquiry.measuring, inquiry.saves_traces, goes_on};
   Judgement judgement{{.program = capture.program,
                        .program_exit = capture.program_exit,
                        .stopped = capture.stopped,
                        .time_ns = capture.time_ns,
                        .launched = !capture.kernels.empty(),
                        .faults = capture.faults},
-                      try_kernels(candidates, capture, inquiry, bench)};
+                      try_kernels(candidates, inquiry, setting)};
   Record& record = judgement.record;
-  reach_verdicts(candidates, source, record);
+  if (inquiry.should_stop && inquiry.should_stop()) return judgement;
+  reach_verdicts(candidates, source, setting, record);
   for (Candidate& candidate : candidates) {
     if (candidate.record.obstacle.kind == Obstacle::not_selected) continue;
     record.kernels.push_back(std::move(candidate.record));

@@ -74,7 +74,7 @@ struct Doubt {
       // Only the author knows, and --assume answers.
       extent, written, overlap, output_varies,
       // Only the author can make the edit.
-      shared_room, constant_room, read_again, no_edit, old_capture,
+      shared_room, constant_room, read_again, no_edit, bad_patch, old_capture,
       // The run has answered: no.
       overlaps, other_readers, other_launches);
   Kind kind = extent;
@@ -125,6 +125,12 @@ struct Verdict {
 };
 READPATH_KIND_JSON(Verdict)
 
+/// How far the patch itself was tried, beyond the rewrite of the PTX that stands for it.
+struct Proof {
+  READPATH_KINDS(none, compiled, replayed);
+};
+READPATH_KIND_JSON(Proof)
+
 struct KernelRecord {
   std::string name;  // as in the source
   std::string mangled, demangled;
@@ -147,6 +153,7 @@ struct KernelRecord {
   std::string diff;                      // its part of the program's
   std::string edit;                      // what the diff lacks, in words,
   std::string hidden_by;                 // and why
+  Proof::Kind proof = Proof::none;
 
   std::optional<std::string> saved_verdict;  // version 0.2.0's sentences
   std::vector<std::string> saved_conditions;
@@ -164,7 +171,7 @@ struct Record {
   bool kept = false;           // the capture, so that --replay can take an answer
   double time_ns = 0;          // of all kernels, as measured in the program
   double saving_ns = 0;        // predicted, with every move made,
-  double patch_saving_ns = 0;  // and with only those that the diff holds whole
+  double patch_saving_ns = 0;  // and with only those that the diff holds
   std::size_t changes = 0;
   std::string diff;
   std::vector<KernelRecord> kernels;  // the largest share first

@@ -243,6 +243,7 @@ class Best(TypedDict):
     speedup: float
     edit: str | None
     patched: bool
+    proof: Literal["none", "compiled", "replayed"]
     depends_on: list[str]
     question: str | None
     assume: list[str]

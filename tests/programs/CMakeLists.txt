@@ -1,4 +1,4 @@
-readpath_test_program(programs_tests LABEL cpu FOLDERS capture check output plan replay
+readpath_test_program(programs_tests LABEL cpu FOLDERS capture check output patch/rebuilding plan replay
   LIBRARIES readpath_program_commands nlohmann_json::nlohmann_json fmt::fmt)
 if(READPATH_CUDA)
   set(nvcc "'${CMAKE_CUDA_COMPILER}'")

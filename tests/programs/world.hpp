@@ -18,6 +18,8 @@ class FakeSource : public Source {
  public:
   std::map<Path, Placement::Kind> placements;  // by default, patched
   Placement::Kind second_copy = Placement::patched;
+  std::map<std::string, Rebuilt> rebuilt;  // by the diff
+  std::size_t described_table = SIZE_MAX;
   bool is_restrict = false;
   std::string bound;  // "n" is a launch's second argument
 
@@ -40,12 +42,18 @@ class FakeSource : public Source {
             fmt::format("{}: {} to {}{}\n", change.use.module->functions[kernel.function].name,
                         kernel.tables[change.use.table].name, name_of(change.path),
                         change.keeps_both ? ", both" : "");
-        const Placement::Kind kind = change.keeps_both ? second_copy : placements[change.path];
+        const Placement::Kind kind = change.keeps_both ? second_copy
+                                     : change.use.table == described_table
+                                         ? Placement::described
+                                         : placements[change.path];
         one.placements.push_back({kind, "a macro hides it", line});
         if (kind == Placement::patched) one.diff += line;
       }
     }
     return drafts;
+  }
+  std::optional<Rebuilt> rebuild(const TableUse&, const Draft& one) override {
+    return rebuilt.contains(one.diff) ? std::optional(rebuilt[one.diff]) : std::nullopt;
   }
   std::string missing_parser() override { return ""; }
 };

@@ -196,6 +196,11 @@ std::vector<std::string> checked_sentences(const CheckRecord& checked) {
   }
   if (checked.time) {
     sentences.push_back(time_in_words(*checked.time));
+  } else if (checked.moved_managed) {
+    sentences.emplace_back(
+        "The time is not compared: `try` moved the baseline's managed memory to the GPU. To "
+        "compare "
+        "it, record the original with `readpath check --out`.");
   } else if (checked.has_baseline && !checked.kernels.empty()) {
     sentences.push_back(
         checked.gpu.empty() || checked.gpu_before.empty() || checked.gpu == checked.gpu_before

@@ -65,7 +65,7 @@ READPATH_RECORD(KernelTime, name, launches, ns, paused)
 READPATH_RECORD(Feeds, count, bytes, ns)
 READPATH_RECORD(FailedCalls, count, call, error, kernel)
 READPATH_RECORD(Observation, gpu, exit, stopped, faulty, lacks_times, ordered, several_streams,
-                piles, unseen, kernels, feeds, failed)
+                moved_managed, piles, unseen, kernels, feeds, failed)
 READPATH_RECORD(Witness, program, runs)
 
 JsonText saved_witness(const Witness& witness) {

@@ -56,6 +56,8 @@ std::string question_in(const Doubt& doubt, const KernelRecord& kernel) {
           "after each store, and lose the gain.");
     case Doubt::no_edit:
       return ask("Can you move `{0}` for this kernel alone? No safe edit is known, as {1}.");
+    case Doubt::bad_patch:
+      return ask("Can you move `{0}` by hand? The patch that was drafted for it {1}.");
     case Doubt::old_capture:
       return "Are all its launches like this one? The capture is from version 0.2.0, and does not "
              "say; make a new one.";
@@ -93,7 +95,7 @@ std::string headline_of(const Record& record) {
   const double unexamined = record.unexamined_share();
   if (record.judged_nothing()) {
     return fmt::format("{} of the GPU time was not examined, and no kernel was judged.",
-                       unexamined > 0 ? format_percent(unexamined) : "All");
+                       unexamined > 0 ? format_percent(unexamined) : "100%");
   }
   std::vector<std::string> sentences;
   if (record.changes > 0 && record.time_ns > 0) {
@@ -184,6 +186,11 @@ std::vector<std::string> conditions_of(const KernelRecord& kernel) {
     sentences.push_back(
         fmt::format("Other kernels need `{}` where it is, so this one reads a copy.",
                     name_of(kernel.tables[table])));
+  }
+  if (kernel.proof != Proof::none) {
+    sentences.emplace_back(kernel.proof == Proof::replayed
+                               ? "The patched source was compiled, and its kernel replayed."
+                               : "The patched source was compiled.");
   }
   if (!kernel.hidden_by.empty()) {
     sentences.push_back(fmt::format("That edit is not in the patch, as {}.", kernel.hidden_by));

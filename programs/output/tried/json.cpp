@@ -81,6 +81,7 @@ Json best_json(const KernelRecord& kernel) {
           {"speedup", asks ? faster["speedup"] : Json(kernel.speedup(advised))},
           {"edit", known(kernel.diff + kernel.edit)},
           {"patched", !kernel.diff.empty() && kernel.edit.empty()},
+          {"proof", kernel.proof},
           {"depends_on", conditions_of(kernel)},
           {"question", asks ? faster["question"] : Json()},
           {"assume", asks ? faster["assume"] : Json::array()},

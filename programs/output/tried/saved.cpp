@@ -45,7 +45,7 @@ READPATH_RECORD(LaunchRecord, number, shape, count, time_ns, cold)
 READPATH_RECORD(Warning, kind, detail, first, second)
 READPATH_RECORD(KernelRecord, name, mangled, demangled, launch_count, time_ns, time_share, launches,
                 tables, variants, machine_code_ns, tolerance, warnings, verdict, obstacle, moved,
-                faster, kept_both, assumptions, diff, edit, hidden_by)
+                faster, kept_both, assumptions, diff, edit, hidden_by, proof)
 READPATH_RECORD(Record, program, program_exit, stopped, kept, time_ns, saving_ns, patch_saving_ns,
                 changes, diff, kernels, launched, faults, missing_parser)
 

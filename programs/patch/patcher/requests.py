@@ -6,6 +6,7 @@ from typing import Any
 
 from .editing.moves import Move
 from .editing.patch import Patch
+from .editing.replacements import name_in_root
 from .facts import Change, Hidden, Unsafe, Use
 from .reading.bounds import counted_entries, may_stop_short, varying_bound
 from .reading.files import Project
@@ -72,7 +73,12 @@ class Answerer:
                     same = [changes[at] for at in group]
                     moves.append(Move(patch, self._unit(same[0]["use"]), same))
                     moves[-1].make()
-                return {"diff": patch.finish(), "placements": placements}
+                diff = patch.finish()
+                files = [
+                    {"name": name_in_root(file), "text": text}
+                    for file, text in patch.edited_files().items()
+                ]
+                return {"diff": diff, "files": files, "placements": placements}
             except (Hidden, Unsafe) as failure:
                 bundles = {changes[at]["bundle"] for at in group}
                 kind = "hidden" if isinstance(failure, Hidden) else "withheld"

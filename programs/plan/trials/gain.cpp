@@ -44,16 +44,15 @@ bool wins(const VariantRecord& variant, const Estimate& original) {
          was - now >= kLeastGainNs;
 }
 
-const VariantRecord* simplest_fastest(const std::vector<const VariantRecord*>& variants,
-                                      const std::function<bool(const VariantRecord&)>& is_handy) {
+const VariantRecord* simplest_fastest(const std::vector<const VariantRecord*>& variants) {
   const auto median = [](const VariantRecord* variant) { return variant->time_ns.median; };
   const VariantRecord* fastest = std::ranges::min(variants, {}, [&](const VariantRecord* variant) {
     return median(variant) / (replicates(*variant) ? 1 - kLeastGainOfReplication : 1);
   });
   return std::ranges::min(variants, {}, [&](const VariantRecord* variant) {
     const bool level = median(fastest) > median(variant) * (1 - kLeastGain);
-    return std::tuple(!level, replicates(*variant), !is_handy(*variant), variant->moves.size(),
-                      effort_of(*variant), median(variant));
+    return std::tuple(!level, replicates(*variant), variant->moves.size(), effort_of(*variant),
+                      median(variant));
   });
 }
 

@@ -1,8 +1,6 @@
 // What counts as a gain, and which of several is best.
 #pragma once
 
-#include <functional>
-
 #include "programs/plan/record.hpp"
 
 namespace readpath::programs {
@@ -23,9 +21,7 @@ bool wins(const VariantRecord& variant, const Estimate& original);
 
 /// Of those within kLeastGain of the fastest, the one that asks least of the user. There is one at
 /// least.
-const VariantRecord* simplest_fastest(
-    const std::vector<const VariantRecord*>& variants,
-    const std::function<bool(const VariantRecord&)>& is_handy = [](const auto&) { return true; });
+const VariantRecord* simplest_fastest(const std::vector<const VariantRecord*>& variants);
 
 /// What a launch of the program would take, from its time there and the two replays.
 double predicted_ns(double program_ns, double original_ns, double variant_ns);

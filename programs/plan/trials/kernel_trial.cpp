@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <readpath/analysis/ranking.hpp>
+#include <readpath/model/case_keys.hpp>
 
 #include "case_names.hpp"
 #include "gain.hpp"
@@ -283,6 +284,24 @@ class KernelTrial {
 
 Run try_kernel(Candidate& candidate, const std::string& name, const TrialSetting& setting) {
   return KernelTrial(candidate, name, setting).run();
+}
+
+std::optional<std::pair<VariantRecord, VariantRecord>> try_patched(
+    const Candidate& candidate, const std::string& ptx, const TrialSetting& setting) try {
+  const capture::Launch& launch = candidate.captured->launches.at(0);
+  const Subject subject{
+      setting.folder,         *candidate.captured, launch, setting.capture.memory_of(launch),
+      candidate.code->module, *candidate.kernel};
+  const std::unique_ptr<Replayer> replayer = open_isolated(setting.bench, subject);
+  replayer->survey();  // by which outputs are spoiled
+  MeasureOptions measuring = setting.measuring;
+  measuring.counters = CounterMode::off;
+  LaunchTrial trial(subject, *replayer, measuring);
+  const CaseId original = CaseNames{"patched", 0, candidate.record.tables}.of({});
+  trial.enter({{{original.name()}}, {{via(original, "patch").name(), Form::rewritten, {ptx}}}});
+  return std::pair(trial.entrants()[0].variant, trial.entrants()[1].variant);
+} catch (const ReplayFault&) {
+  return std::nullopt;
 }
 
 }  // namespace readpath::programs

@@ -13,11 +13,17 @@ struct TrialSetting {
   const Wishes& wishes;
   MeasureOptions measuring;
   bool saves_traces = false;
-  std::function<bool()> goes_on;  // to a kernel's next launch
+  std::function<bool()> goes_on;  // to another replay
 };
 
 /// Fills the candidate's record up to its variants and their doubts, or gives it an obstacle.
 /// `name` is for its cases and traces. Throws InputError if a launch contradicts an assumption.
 Run try_kernel(Candidate& candidate, const std::string& name, const TrialSetting& setting);
+
+/// The kernel as it is written and as this PTX has it, in its weightiest launch. Nothing if the
+/// replay fails for another cause than that PTX.
+std::optional<std::pair<VariantRecord, VariantRecord>> try_patched(const Candidate& candidate,
+                                                                   const std::string& ptx,
+                                                                   const TrialSetting& setting);
 
 }  // namespace readpath::programs

@@ -32,7 +32,7 @@ std::int64_t extent_in_code(const ptx::Table& table, const TableInSource& source
   if (table.compared) return 0;
   const auto proven = proven_bytes(table);
   const std::int64_t by_loop = source.entries * source.entry_bytes;
-  if (!proven || proven->low < 0) return by_loop;
+  if (!proven || proven->low < 0 || source.may_stop_short) return by_loop;
   const std::int64_t entry = std::max<std::int64_t>(source.entry_bytes, 1);
   const std::int64_t by_index = (proven->high + entry) / entry * entry;
   return by_loop > 0 ? std::min(by_loop, by_index) : by_index;

@@ -6,6 +6,8 @@
 namespace readpath::programs {
 namespace {
 
+constexpr double kShareOfGainForAPatch = 0.9;
+
 bool was_compared(const VariantRecord& variant) {
   const Standing::Kind standing = variant.standing.kind;
   return !variant.moves.empty() &&
@@ -77,8 +79,12 @@ void rank(KernelRecord& kernel, const std::function<bool(std::size_t variant)>& 
     if (winners.empty()) continue;
     if (distance == Distance::right) {
       kernel.verdict = Verdict::move;
-      kernel.moved = index_of(*simplest_fastest(
-          winners, [&](const VariantRecord& variant) { return is_patched(index_of(variant)); }));
+      const VariantRecord* best = simplest_fastest(winners);
+      std::erase_if(winners, [&](const VariantRecord* one) {
+        return !is_patched(index_of(*one)) ||
+               one->saving_ns < kShareOfGainForAPatch * best->saving_ns;
+      });
+      kernel.moved = index_of(winners.empty() ? *best : *simplest_fastest(winners));
       continue;
     }
     kernel.faster = index_of(*simplest_fastest(winners));

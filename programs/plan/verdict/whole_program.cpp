@@ -3,6 +3,7 @@
 #include <span>
 
 #include "constant_room.hpp"
+#include "patch_proof.hpp"
 #include "programs/plan/trials/weighing.hpp"
 #include "ranking.hpp"
 #include "shared_tables.hpp"
@@ -48,11 +49,28 @@ bool doubt_withheld(VariantRecord& variant, std::span<const Placement> placement
   return found;
 }
 
+// Of the best variant that was timed with no other moves than these.
+double saving_within(const KernelRecord& kernel, const std::vector<ptx::Move>& moves) {
+  const auto is_among = [&](const ptx::Move& move) {
+    return std::ranges::any_of(moves, [&](const ptx::Move& one) {
+      return one.table == move.table && one.path == move.path;
+    });
+  };
+  double saving_ns = 0;
+  for (const VariantRecord& variant : kernel.variants) {
+    if (!std::ranges::all_of(variant.moves, is_among)) continue;
+    if (variant.moves.size() == moves.size()) return variant.saving_ns;
+    saving_ns = std::max(saving_ns, variant.saving_ns);
+  }
+  return saving_ns;
+}
+
 // Each round that meets an objection adds a doubt to a chosen variant, so the rounds end.
 class ProgramVerdict {
  public:
-  ProgramVerdict(std::vector<Candidate>& candidates, Source& source, Record& record)
-      : candidates_(candidates), source_(source), record_(record) {
+  ProgramVerdict(std::vector<Candidate>& candidates, Source& source, const TrialSetting& setting,
+                 Record& record)
+      : candidates_(candidates), source_(source), record_(record), proof_(source, setting) {
     for (Candidate& candidate : candidates) {
       KernelRecord& kernel = candidate.record;
       if (kernel.obstacle || kernel.variants.empty()) continue;
@@ -66,6 +84,7 @@ class ProgramVerdict {
     do {
       for (Candidate* candidate : judged_) {
         candidate->record.kept_both.clear();
+        candidate->record.proof = Proof::none;
         rank(candidate->record, [&](std::size_t i) { return patched_.contains({candidate, i}); });
       }
     } while (!fit_constant_memory(judged_) || !settle_shared_tables() || !write_patch());
@@ -158,6 +177,11 @@ class ProgramVerdict {
       rest = rest.subspan(lists[k + 1].size());
       if (doubt_withheld(kernel.variants[kernel.moved.value()], placements.back())) return false;
     }
+    // The lightest first, since an error of the compiler may be any kernel's.
+    for (std::size_t k = movers.size(); k-- > 0;) {
+      if (std::ranges::count(placements[k], Placement::patched, &Placement::kind) == 0) continue;
+      if (!proof_.holds(*movers[k], drafts[0])) return false;
+    }
     record_.diff = drafts[0].diff;
     for (std::size_t k = 0; k < movers.size(); ++k)
       enter(*movers[k], placements[k], drafts.at(k + 1));
@@ -169,6 +193,7 @@ class ProgramVerdict {
   void enter(Candidate& mover, std::span<const Placement> placements, const Draft& alone) {
     KernelRecord& kernel = mover.record;
     const VariantRecord& variant = kernel.variants[kernel.moved.value()];
+    std::vector<ptx::Move> patched;
     for (std::size_t i = 0; i < placements.size(); ++i) {
       const auto& [table, path] = variant.moves[i];
       const TableRecord& moved = kernel.tables[table];
@@ -179,13 +204,15 @@ class ProgramVerdict {
       }
       if (placements[i].kind == Placement::patched) {
         kernel.diff = alone.diff;
+        patched.push_back(variant.moves[i]);
       } else {
         kernel.edit += placements[i].words;
         kernel.hidden_by = placements[i].cause;
       }
     }
+    if (kernel.edit.empty()) proof_.correct_time(mover);
     record_.saving_ns += variant.saving_ns;
-    if (kernel.edit.empty()) record_.patch_saving_ns += variant.saving_ns;
+    record_.patch_saving_ns += saving_within(kernel, patched);
   }
 
   void enter(const Redeclaration::Follower& follower, const Candidate& leader) {
@@ -200,6 +227,7 @@ class ProgramVerdict {
   std::vector<Candidate>& candidates_;
   Source& source_;
   Record& record_;
+  PatchProof proof_;
   std::vector<Candidate*> judged_;
   std::set<std::pair<Candidate*, std::size_t>> patched_;                         // variants
   std::vector<std::pair<Redeclaration::Follower, const Candidate*>> followers_;  // and whom
@@ -208,8 +236,9 @@ class ProgramVerdict {
 
 }  // namespace
 
-void reach_verdicts(std::vector<Candidate>& candidates, Source& source, Record& record) {
-  ProgramVerdict(candidates, source, record).reach();
+void reach_verdicts(std::vector<Candidate>& candidates, Source& source, const TrialSetting& setting,
+                    Record& record) {
+  ProgramVerdict(candidates, source, setting, record).reach();
 }
 
 }  // namespace readpath::programs

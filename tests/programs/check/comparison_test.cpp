@@ -207,6 +207,15 @@ TEST(CheckTime, AddedCopiesCountAndPausesAreAllowedFor) {
             Outcome::same);
 }
 
+TEST(CheckTime, IsNotComparedWithARunThatTrySparedThePageFaults) {
+  const CheckRecord checked = changed([](Observation& before, Observation& after) {
+    before.moved_managed = true;
+    after.kernels[0].ns *= 2;
+  });
+  EXPECT_EQ(checked.verdict(), Outcome::same);
+  EXPECT_FALSE(checked.time);
+}
+
 TEST(CheckTime, AnotherGpuComparesOnlyOutputAndStoppedRunsCompareLaunches) {
   const CheckRecord elsewhere = changed([](Observation&, Observation& after) {
     after.gpu = "Other";

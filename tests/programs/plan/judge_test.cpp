@@ -138,6 +138,53 @@ TEST_F(OneKernel, ThatDiffersFromItselfIsAskedAboutAndCheckedWhereItIsStable) {
   EXPECT_THAT(verdict_of(judged()), HasSubstr("left to `check`"));
 }
 
+TEST_F(OneKernel, TakesAPatchBeforeWordsThatGainLittleMore) {
+  add_kernel("k", read_of("T"));
+  source_.placements[Path::shared] = Placement::described;
+  script_.micros.insert({{"global:T", 15}, {"shared:T", 10}});
+  EXPECT_EQ(answer_of(judged()), "move T to global");
+  script_.micros["global:T"] = 25;
+  EXPECT_EQ(answer_of(judged()), "move T to shared");
+}
+
+TEST_F(OneKernel, PromisesOfAPartialPatchOnlyItsOwnGain) {
+  add_kernel("k", read_of("T") + read_of("U"));
+  source_.described_table = 1;
+  script_.micros.insert({{"global:T", 70}, {"global:U", 50}, {"global:T+U", 20}});
+  judged();
+  EXPECT_NEAR(record_.saving_ns, 800'000, 1);
+  EXPECT_NEAR(record_.patch_saving_ns, 300'000, 1);
+}
+
+class CompiledPatch : public World {
+ protected:
+  CompiledPatch() {
+    add_kernel("k", read_of("T"));
+    script_.micros.insert({{"global:T", 50}, {"shared:T", 10}, {"original:patch", 20}});
+    source_.rebuilt["k: T to shared\n"] = {"", "its PTX"};
+  }
+};
+
+TEST_F(CompiledPatch, GivesThePromiseItsOwnTime) {
+  EXPECT_THAT(verdict_of(judged()), HasSubstr("T to shared. 5.0× faster"));
+  EXPECT_EQ(record_.kernels[0].proof, Proof::replayed);
+  EXPECT_NEAR(record_.patch_saving_ns, 800'000, 1);
+}
+
+TEST_F(CompiledPatch, GivesWayToTheNextIfItIsWrongSlowOrDoesNotCompile) {
+  const auto expect_fault = [this](const char* words) {
+    EXPECT_EQ(answer_of(judged()), "move T to global");
+    EXPECT_EQ(record_.kernels[0].proof, Proof::none);
+    EXPECT_THAT(question_of(record_.kernels[0]), HasSubstr(words));
+  };
+  script_.micros["original:patch"] = 100;
+  expect_fault("gains nothing");
+  script_.differs = {"original:patch"};
+  expect_fault("changes the output");
+  source_.rebuilt.begin()->second = {"expected a ';'"};
+  expect_fault("does not compile: expected a ';'");
+}
+
 using PointerTable = World;
 
 TEST_F(PointerTable, MovesIfTheCodeBoundsItAndNothingMayWriteIt) {

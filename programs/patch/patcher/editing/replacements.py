@@ -131,8 +131,11 @@ class Replacements:
     def diff(self) -> str:
         for statement, added in self._braced.items():
             self._brace(statement, added)
+        return "".join(_diff(file, text) for file, text in self.edited_files().items())
+
+    def edited_files(self) -> dict[File, str]:
         files = sorted(self._by_file, key=lambda file: file.path)
-        return "".join(_diff(f, _apply(f, self._by_file[f], 0, len(f.text))) for f in files)
+        return {file: _apply(file, self._by_file[file], 0, len(file.text)) for file in files}
 
 
 def _apply(file: File, replacements: list[Replacement], start: int, end: int) -> str:
@@ -150,8 +153,12 @@ def _apply(file: File, replacements: list[Replacement], start: int, end: int) ->
     return text + file.text[start:end]
 
 
+def name_in_root(file: File) -> str:
+    return os.fsencode(file.path.relative_to(file.project.root)).decode("latin-1")
+
+
 def _header(side: str, file: File) -> str:
-    name = f"{side}/" + os.fsencode(file.path.relative_to(file.project.root)).decode("latin-1")
+    name = f"{side}/{name_in_root(file)}"
     escaped = re.sub(r'[\0-\x1f"\\\x7f]', lambda letter: f"\\{ord(letter[0]):03o}", name)
     return f'"{escaped}"' if escaped != name else name + "\t" * (" " in name)
 

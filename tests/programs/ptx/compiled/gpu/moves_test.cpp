@@ -5,7 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "driver.hpp"
-#include "programs/ptx/programs/every_move.hpp"
+#include "tests/programs/ptx/compiled/every_move.hpp"
 
 namespace readpath::ptx {
 namespace {
