@@ -150,6 +150,7 @@ class LaneAnalysis {
       }
     };
     for (Id i = 0; i < code_.instructions.size(); ++i) {
+      lanes_.in_loop.push_back(in_loop(i));
       if (in_loop(i)) count_results(i, 2);
     }
     while (!work_.empty()) {

@@ -7,7 +7,8 @@ namespace readpath::ptx {
 
 /// All are by instruction.
 struct Lanes {
-  std::vector<bool> differ;    // what it reads may differ between lanes
+  std::vector<bool> differ;  // what it reads may differ between lanes
+  std::vector<bool> in_loop;
   std::vector<bool> counting;  // it is in a loop, and reads something that a loop changes
   std::vector<bool> thinning;  // it counts in a loop that some lanes may leave before others
 };

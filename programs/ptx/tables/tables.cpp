@@ -163,7 +163,7 @@ class TableFinder {
       if (instruction.op != Op::store) continue;
       const StateSpace space = instruction.opcode.space();
       if (space != StateSpace::global && space != StateSpace::generic) continue;
-      kernel.stores_repeatedly |= flow_.lanes.counting[i] || ++stores >= kManyStores;
+      kernel.stores_repeatedly |= flow_.lanes.in_loop[i] || ++stores >= kManyStores;
     }
     kernel.reads_shared_size = code.reads_shared_size;
     kernel.waits_for_grid =

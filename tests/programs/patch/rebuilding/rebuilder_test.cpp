@@ -53,13 +53,13 @@ TEST_F(Rebuilding, GivesThePatchedKernelUnderItsOldNamesOrTheCompilersError) {
       rebuilder_.rebuild(use, declaring("namespace { __device__ int table[256]; }")).value().ptx,
       AllOf(HasSubstr(std::string(module_.functions[use.kernel->function].name)),
             HasSubstr(use.kernel->tables.at(0).name), Not(HasSubstr("ld.const"))));
-  EXPECT_THAT(rebuilder_.rebuild(use, declaring("")).value().error,
+  EXPECT_THAT(rebuilder_.rebuild(use, declaring("\n")).value().error,
               HasSubstr("\"table\" is undefined"));
   EXPECT_EQ(capture::read_file(root_.path() / "tables/t.h"), kTable);
 }
 
 TEST_F(Rebuilding, SaysNothingOfABuildThatItCannotRepeat) {
-  EXPECT_FALSE(rebuilder_.rebuild(built_with("-DSTEP=4"), declaring("")));
+  EXPECT_FALSE(rebuilder_.rebuild(built_with("-DSTEP=4"), declaring("\n")));
 }
 
 }  // namespace
