@@ -2,8 +2,9 @@ import json
 import unittest
 from importlib.util import find_spec
 
-from program import CHECKOUT, ProgramTest
 from scan_test import EVERY_KIND
+
+from program import CHECKOUT, ProgramTest
 
 
 def closed(schema):
