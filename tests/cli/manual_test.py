@@ -10,7 +10,7 @@ import unittest
 from program import CHECKOUT, ProgramTest, needs_drawing
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
-MEASURING = {"run", "try", "validate"}
+MEASURING = {"run", "try", "check", "validate"}
 
 
 def commands_of(page):

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
     if (argc == 1) {
       readpath::Run run = readpath::sample_run();
       run.context.tried.text = run.context.witness.text = "{}";
+      run.cases[0].waits_for_host = true;
       std::cout << readpath::to_json(run);
       return readpath::kExitDone;
     }
