@@ -17,8 +17,8 @@ def commands_of(page):
     blocks = re.findall(r"```(?:sh|console)\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
     lines = "".join(blocks).replace("\\\n", " ").splitlines()
     for line in lines:
-        is_synopsis = "[" in line or "--replay" in line  # a capture takes a GPU to make
-        if re.match(r"(\$ )?readpath [a-z-]", line) and not is_synopsis:
+        needs_a_gpus_file = "--replay" in line or "check before.json" in line
+        if re.match(r"(\$ )?readpath [a-z-]", line) and not ("[" in line or needs_a_gpus_file):
             yield shlex.split(line.removeprefix("$ "), comments=True)[1:]
 
 
