@@ -24,6 +24,8 @@ namespace readpath::cli {
 namespace {
 
 constexpr std::chrono::seconds kLongWork{15};  // after which progress goes to a log too
+// It is part of the key of CuPy's cache, so other runs get the code that they always got.
+constexpr const char* kCuPyKeepsPtx = "CUPY_COMPILE_WITH_PTX=1";
 
 SuiteInfo try_suite() {
   return {.name = programs::kTrySuite,
@@ -92,12 +94,16 @@ class TryCommand {
         [&](std::uint64_t memory) { remove(capture::memory_file(folder.path(), memory)); });
     std::optional<programs::Observer> observer;
     if (options.out || options.keep) observer.emplace(folder.path());
-    const capture::Recorded ended = capture::record(
-        {options.program, folder.path(), options.owns_output(), options.seconds, parts_.library()},
-        [&](const capture::Message& message) {
-          if (observer) observer->hear(message);
-          return chooser.answer(message);
-        });
+    const capture::Recorded ended = capture::record({options.program,
+                                                     folder.path(),
+                                                     options.owns_output(),
+                                                     options.seconds,
+                                                     parts_.library(),
+                                                     {kCuPyKeepsPtx}},
+                                                    [&](const capture::Message& message) {
+                                                      if (observer) observer->hear(message);
+                                                      return chooser.answer(message);
+                                                    });
     requests_for_program_ = std::min(ended.requests, 1);
     capture_ = chooser.capture();
     capture_.program = std::filesystem::path(options.program[0]).filename();

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 import readpath
@@ -34,7 +33,6 @@ def work() -> None:
 
 
 def main() -> int:
-    os.environ["CUPY_COMPILE_WITH_PTX"] = "1"  # `try` rewrites PTX, which CuPy otherwise drops
     tried = readpath.try_program([sys.executable, __file__, "work"], kernel="tone", table="curve")
     for note in tried["notes"]:
         print(note)

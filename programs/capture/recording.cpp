@@ -16,10 +16,12 @@ namespace {
 constexpr const char* kInjectionVariable = "CUDA_INJECTION64_PATH";
 
 Process start_program(const Recording& recording, const std::string& socket_file) try {
+  std::vector<std::string> settings = recording.settings;
+  settings.push_back(fmt::format("{}={}", kInjectionVariable, recording.library.string()));
+  settings.push_back(fmt::format("{}={}", kFolderVariable, recording.folder.string()));
+  settings.push_back(fmt::format("{}={}", kSocketVariable, socket_file));
   return Process({.words = recording.command,
-                  .settings = {fmt::format("{}={}", kInjectionVariable, recording.library.string()),
-                               fmt::format("{}={}", kFolderVariable, recording.folder.string()),
-                               fmt::format("{}={}", kSocketVariable, socket_file)},
+                  .settings = settings,
                   .output = recording.output_to_errors ? STDERR_FILENO : -1});
 } catch (const std::system_error& error) {
   throw InputError(fmt::format("cannot run {}: {}", recording.command[0], error.code().message()));

@@ -14,6 +14,7 @@ struct Recording {
   bool output_to_errors = false;  // standard output is ours
   std::optional<double> seconds;  // after which it is asked to stop
   std::filesystem::path library;
+  std::vector<std::string> settings;  // NAME=VALUE, for its environment
 };
 
 struct Recorded {

@@ -24,10 +24,20 @@ ptx::SourcePlace place_in_record(const ptx::Statement& record) {
   return {next(), next(), next()};
 }
 
-// nvcc marks assembly with comments. Where those are lost, the header shows __ldg and its like.
+// nvcc sets its own operands off with a tab, and copies assembly as it was typed.
+bool is_typed_by_hand(const ptx::Function& function, const ptx::Statement& instruction) {
+  const auto is_compilers = [](const ptx::Statement& one) {
+    return one.kind == ptx::Statement::instruction && one.text().find(" \t") != std::string::npos;
+  };
+  return !is_compilers(instruction) && std::ranges::any_of(function.body, is_compilers);
+}
+
+// nvcc marks assembly with comments, which a binary loses. A cubin may lose a load's header too.
 bool is_assembly(const ptx::Module& module, const ptx::Load& load) {
   constexpr std::ptrdiff_t kLongestAssembly = 4096;
-  const char* start = module.functions[load.site.function].body[load.site.statement].start;
+  const ptx::Function& function = module.functions[load.site.function];
+  if (is_typed_by_hand(function, function.body[load.site.statement])) return true;
+  const char* start = function.body[load.site.statement].start;
   const std::string_view before(start - std::min(start - module.storage->data(), kLongestAssembly),
                                 start);
   const std::size_t mark = before.rfind(" inline asm");
@@ -86,11 +96,14 @@ const FactFinder::Lines& FactFinder::lines_of(const ptx::Function& function) {
 bool FactFinder::is_shared(const TableUse& use, const UseFacts& facts) {
   const bool all_placed =
       std::ranges::none_of(facts.loads, [](const LoadFacts& load) { return load.frames.empty(); });
-  const auto is_it = [&](const ptx::Table& other) { return other.name == table_of(use).name; };
+  const auto lacks_place = [&](const ptx::Load& load) {
+    return inlining_of(*use.module, load.site).empty();
+  };
   for (const ptx::Kernel& kernel : *use.kernels) {
     if (kernel.function == use.kernel->function) continue;
-    if (!all_placed && !facts.symbol.empty() && std::ranges::any_of(kernel.tables, is_it)) {
-      return true;
+    for (const ptx::Table& other : kernel.tables) {
+      if (facts.symbol.empty() || other.name != table_of(use).name) continue;
+      if (!all_placed || std::ranges::any_of(other.loads, lacks_place)) return true;
     }
     for (const std::uint32_t function : kernel.functions) {
       const Lines& lines = lines_of(use.module->functions[function]);

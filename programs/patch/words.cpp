@@ -38,6 +38,12 @@ bool names_constant_memory(const ptx::Module& module) {
   });
 }
 
+// As for Numba and Triton.
+bool is_from_python(const ptx::Module& module) {
+  return std::ranges::any_of(module.files,
+                             [](const auto& file) { return file.second.ends_with(".py"); });
+}
+
 // Types are not known here, so a copy is made of words or bytes, and cast to the table's type.
 class Wording {
  public:
@@ -241,6 +247,7 @@ Placement describe_in_words(const Change& change, const UseFacts& facts, const s
                             const std::string& cause, Seen seen) {
   const std::optional<ptx::Edit> edit = edit_of(table_of(change.use), change.path);
   if (!edit) return {Placement::withheld, cause};
+  if (is_from_python(*change.use.module)) return {Placement::withheld, "it is written in Python"};
   Wording wording(change, facts, *edit, name);
   if (const std::string objection = wording.objection(seen); !objection.empty()) {
     return {Placement::withheld, fmt::format("{}, and {}", cause, objection)};

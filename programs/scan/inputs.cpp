@@ -12,7 +12,7 @@
 #include <readpath/model/errors.hpp>
 
 #include "model/text/text_source.hpp"
-#include "programs/ptx/binaries/cuobjdump.hpp"
+#include "programs/ptx/binaries/unpack.hpp"
 
 namespace readpath::scan {
 namespace {
@@ -103,9 +103,9 @@ class InputReader {
 
  private:
   Modules read_modules(ByteSource& bytes) {
-    if (is_binary(bytes)) return unpack(ptx::dump_cuda_code(input_.file));
+    if (is_binary(bytes)) return modules_in(ptx::unpack_binary(input_.file, gpu_));
     std::string text = read_text(bytes);
-    if (is_dump(text)) return unpack(text);
+    if (is_dump(text)) return modules_in(ptx::unpack_dump(text));
     if (!ptx::starts_like_ptx(text) && !input_.file.ends_with(".ptx")) {
       bytes.refuse(
           "it holds no CUDA code in compiled form: scan reads a program, library, object "
@@ -114,8 +114,7 @@ class InputReader {
     return {std::make_shared<ptx::Module>(ptx::read_module(std::move(text), input_.file))};
   }
 
-  Modules unpack(const std::string& text) {
-    ptx::Dump dump = ptx::read_dump(text);
+  Modules modules_in(ptx::Unpacked dump) {
     relocatable_ = dump.relocatable;
     const auto rank = [&](const ptx::Resources& used) {
       return std::pair(ptx::misfit(used.architecture, gpu_), -used.local_bytes);
@@ -131,9 +130,9 @@ class InputReader {
                       input_.file, gpu_));
     }
     Modules modules;
-    for (const std::string_view module : dump.modules) {
+    for (std::string& module : dump.modules) {
       const std::string name = fmt::format("{} (PTX {})", input_.file, modules.size() + 1);
-      modules.push_back(std::make_shared<ptx::Module>(ptx::read_module(std::string(module), name)));
+      modules.push_back(std::make_shared<ptx::Module>(ptx::read_module(std::move(module), name)));
     }
     return modules;
   }
@@ -196,19 +195,16 @@ class InputReader {
 
   void add_machine_code() {
     std::size_t count = 0;
-    std::string number = std::to_string(gpu_);
     for (const auto& [name, used] : resources_) {
       if (taken_.contains(name)) continue;
-      if (used.architecture.starts_with("sm_")) number = used.architecture.substr(3);
       add(name);
       ++count;
     }
     if (count == 0) return;
     input_.notes.push_back(
-        fmt::format("no PTX for {0}, so no tables can be found there; add it with -gencode "
-                    "arch=compute_{1},code=compute_{1} (nvcc), --cuda-include-ptx=all (clang), or "
-                    "CMAKE_CUDA_ARCHITECTURES={1} without -real",
-                    counted(count, "kernel"), number));
+        fmt::format("no PTX for {}, so no tables can be found there; build with -lineinfo, which "
+                    "NVCC_APPEND_FLAGS=-lineinfo adds to any build (clang: --cuda-include-ptx=all)",
+                    counted(count, "kernel")));
   }
 
   int gpu_;

@@ -1,4 +1,5 @@
 #include "fuzz.hpp"
+#include "programs/ptx/binaries/debug_ptx.hpp"
 #include "programs/ptx/binaries/dump.hpp"
 #include "programs/ptx/rewrites/moves.hpp"
 
@@ -6,6 +7,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace readpath;
   return fuzz(data, size, [](std::string_view text) {
     ptx::read_dump(text);
+    ptx::debug_ptx_in(text, "fuzz.cubin");
     const ptx::Module module = ptx::read_module(std::string(text), "fuzz.ptx");
     const std::string printed = ptx::print(module);
     try {

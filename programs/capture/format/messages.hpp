@@ -64,6 +64,7 @@ struct Message {
   Obstacle obstacle;
   Launch launch;                // before a launch: only its number and shape
   std::uint64_t signature = 0;  // a hash of its shape and arguments
+  std::string holder;  // the base name of the file with its code; empty if made at run time
   std::int64_t built_at = 0;
   MemoryImage memory;
   double seconds = 0;  // that the snapshot held the program up

@@ -10,7 +10,8 @@ struct Obstacle {
                  // There is nothing to judge.
                  not_selected, no_table, only_streams, small_share, unmovable,
                  // From here on, something is missing: in the code,
-                 no_ptx, debug_build, surface, unreadable_code, missing_tool,
+                 no_ptx, library_code, numba_code, loaded_code, debug_build, surface,
+                 unreadable_code, missing_tool,
                  // in the capture,
                  unseen_code, unseen_launch, in_graph, beside_graph, kernel_cap, byte_cap,
                  other_launch, program_ended, capture_failed,

@@ -24,8 +24,8 @@ READPATH_RECORD(Capture, program, program_exit, stopped, time_ns, kernels, memor
 READPATH_RECORD(Tally, kernel, image, shape, signature, memory, count, ns, in_graph, overlap)
 READPATH_RECORD(KernelRoom, kernel, image, room)
 READPATH_RECORD(News, tallies, rooms, symbol_addresses)
-READPATH_RECORD(Message, topic, kernel, image, architecture, obstacle, launch, signature, built_at,
-                memory, seconds, news)
+READPATH_RECORD(Message, topic, kernel, image, architecture, obstacle, launch, signature, holder,
+                built_at, memory, seconds, news)
 READPATH_RECORD(Order, send_image, memory, symbols, textures, most_bytes, follow, signature,
                 next_launch, pointers)
 

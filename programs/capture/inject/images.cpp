@@ -42,16 +42,17 @@ std::int64_t written_at(const char* file) {
   return stat(file, &status) == 0 ? status.st_mtime : 0;
 }
 
-std::int64_t linked_at(const void* code) {
+const char* linked_into(const void* code) {
   Dl_info symbol{};
   link_map* file = nullptr;
-  if (dladdr1(code, &symbol, reinterpret_cast<void**>(&file), RTLD_DL_LINKMAP) == 0) return 0;
-  return written_at(*file->l_name == '\0' ? "/proc/self/exe" : file->l_name);
+  if (dladdr1(code, &symbol, reinterpret_cast<void**>(&file), RTLD_DL_LINKMAP) == 0) return "";
+  return *file->l_name == '\0' ? "/proc/self/exe" : file->l_name;
 }
 
 }  // namespace
 
-Image::Image(const void* code, bool preserved) : built_at_(linked_at(code)) {
+Image::Image(const void* code, bool preserved)
+    : holder_(linked_into(code)), built_at_(written_at(holder_.c_str())) {
   const bool wrapped = value_at<std::uint32_t>(code, 0) == kWrapperMagic;
   if (wrapped && value_at<std::uint32_t>(code, 4) == kLinkedWrapper) {
     units_ = value_at<const void* const*>(code, 16);
@@ -61,7 +62,7 @@ Image::Image(const void* code, bool preserved) : built_at_(linked_at(code)) {
   if (!wrapped && !preserved) bytes_ = copy_ = bytes_;
 }
 
-Image::Image(const char* file) : built_at_(written_at(file)) {
+Image::Image(const char* file) : holder_(file), built_at_(written_at(file)) {
   std::ifstream stream(file, std::ios::binary);
   bytes_ = copy_.assign(std::istreambuf_iterator<char>(stream), {});
 }

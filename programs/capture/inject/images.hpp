@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <string>
@@ -20,7 +21,9 @@ class Image {
   Image(const Image&) = delete;
 
   std::uint64_t id();
-  /// When the file that holds it was written, in seconds since 1970; 0 if there is none.
+  /// The file that holds it; empty if it was made while the program ran.
+  const std::filesystem::path& holder() const { return holder_; }
+  /// When that file was written, in seconds since 1970; 0 if there is none.
   std::int64_t built_at() const { return built_at_; }
   std::string_view bytes() {
     id();
@@ -32,6 +35,7 @@ class Image {
   std::string_view bytes_;
   const void* const* units_ = nullptr;  // that -rdc linked it from, which have the PTX
   std::uint64_t id_ = 0;
+  std::filesystem::path holder_;
   std::int64_t built_at_ = 0;
 };
 

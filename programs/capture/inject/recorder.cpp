@@ -153,7 +153,10 @@ Obstacle Recorder::obstacle_to(const LaunchCall& call, const LaunchedCode& code)
 }
 
 Order Recorder::ask(const LaunchedCode& code) {
-  if (code.image) message_.built_at = code.image->built_at();
+  if (code.image) {
+    message_.holder = code.image->holder().filename();
+    message_.built_at = code.image->built_at();
+  }
   if (open_graph_captures == 0) collect_kernel_times();  // the answer rests on the times so far
   const Order order = tell(message_);
   if (!order.send_image) return order;

@@ -89,6 +89,22 @@ std::string as_options(const std::vector<std::string>& assumptions) {
   return '`' + join(options, " ") + '`';
 }
 
+// Empty if there are none.
+std::string note_on_libraries(const Record& record) {
+  std::vector<std::string> libraries;
+  std::size_t count = 0;
+  double share = 0;
+  for (const KernelRecord& kernel : record.kernels) {
+    if (kernel.obstacle.kind != Obstacle::library_code) continue;
+    add_once(libraries, kernel.obstacle.detail);
+    ++count;
+    share += kernel.time_share.value_or(0);
+  }
+  if (count == 0) return "";
+  return fmt::format("There is no PTX for {} of {}, with {} of the GPU time.",
+                     counted(count, "kernel"), join_with_and(libraries), format_percent(share));
+}
+
 }  // namespace
 
 std::string headline_of(const Record& record) {
@@ -221,6 +237,7 @@ std::vector<std::string> tried_notes(const Record& record) {
   } else if (std::ranges::none_of(record.kernels, was_tried) && !record.judged_nothing()) {
     notes.emplace_back("No table was tried. `readpath scan` lists those that a program has.");
   }
+  if (const std::string note = note_on_libraries(record); !note.empty()) notes.push_back(note);
   if (!record.missing_parser.empty()) {
     notes.push_back("Without its parser, `try` makes no patch: " + record.missing_parser);
   }

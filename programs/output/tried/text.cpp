@@ -81,6 +81,7 @@ class TextWriter {
   }
 
   void answer(const KernelRecord& kernel) {
+    if (kernel.obstacle.kind == Obstacle::library_code) return;  // a note has them all
     if (kernel.variants.empty()) return left_out_.add(reason_of(kernel), title(kernel));
     say(0, title(kernel) + ": " + verdict_of(kernel));
     if (kernel.verdict != Verdict::ask) return;

@@ -26,14 +26,16 @@ std::string reason_of(const Obstacle& obstacle) {
       return "it declares no table, and has under 1% of the GPU time; --kernel tries it anyway";
     case Obstacle::unmovable:
       return "it reads nothing that can be moved: " + detail;
-    case Obstacle::no_ptx: {
-      const int chip = std::atoi(detail.c_str());
-      if (chip == 0) return "it has no PTX for this GPU";
-      return fmt::format(
-          "it has no PTX for this GPU; build with -gencode arch=compute_{0},code=compute_{0}, or "
-          "set CUPY_COMPILE_WITH_PTX=1 or TORCH_CUDA_ARCH_LIST={1}.{2}+PTX",
-          chip, chip / 10, chip % 10);
-    }
+    case Obstacle::no_ptx:
+      return "it has no PTX for this GPU; build with -lineinfo, which NVCC_APPEND_FLAGS=-lineinfo "
+             "adds to any build";
+    case Obstacle::library_code:
+      return fmt::format("it belongs to {}, which has no PTX", detail);
+    case Obstacle::numba_code:
+      return "it has no PTX; add lineinfo=True to its @cuda.jit";
+    case Obstacle::loaded_code:
+      return "it was loaded as machine code, with no PTX. If you compile it, pass -lineinfo; the "
+             "kernels of JAX have none";
     case Obstacle::debug_build:
       return "it is a debug build, whose times mislead; build without -G";
     case Obstacle::surface:

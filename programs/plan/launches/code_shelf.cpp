@@ -4,17 +4,16 @@
 
 #include <readpath/model/errors.hpp>
 
+#include "missing_ptx.hpp"
 #include "programs/capture/format/checksum.hpp"
 #include "programs/capture/format/folder.hpp"
-#include "programs/ptx/binaries/cuobjdump.hpp"
-#include "programs/ptx/binaries/dump.hpp"
+#include "programs/ptx/binaries/debug_ptx.hpp"
+#include "programs/ptx/binaries/unpack.hpp"
 
 namespace readpath::programs {
 namespace {
 
 using capture::Obstacle;
-
-constexpr int kMisfitOfUnusable = 1000;
 
 bool defines(const ptx::Module& module, const std::string& kernel) {
   const auto found = module.symbols.find(kernel);
@@ -58,18 +57,18 @@ Obstacle obstacle_in(const ptx::Kernel& kernel, const Wishes& wishes) {
   return obstacle;
 }
 
-const CodeShelf::Unpacked& CodeShelf::unpack(std::uint64_t image) {
-  const auto [entry, is_new] = images_.try_emplace(image);
+const CodeShelf::Unpacked& CodeShelf::unpack(std::uint64_t image, int gpu) {
+  const auto [entry, is_new] = images_.try_emplace({image, gpu});
   Unpacked& unpacked = entry->second;
   if (!is_new) return unpacked;
   const std::filesystem::path file = capture::image_file(folder_, image);
   try {
     std::string text = capture::read_file(file);
     const bool is_cubin = text.starts_with("\177ELF");
-    if (text.starts_with("\x50\xed\x55\xba")) {
-      text = ptx::dump_cuda_code(file);
-      for (const std::string_view module : ptx::read_dump(text).modules) {
-        unpacked.modules.push_back(ptx::read_module(std::string(module), "its PTX"));
+    const bool has_ptx = is_cubin && text.find(ptx::kDebugPtxSection) != std::string::npos;
+    if (has_ptx || text.starts_with("\x50\xed\x55\xba")) {
+      for (std::string& module : ptx::unpack_binary(file, gpu).modules) {
+        unpacked.modules.push_back(ptx::read_module(std::move(module), "its PTX"));
       }
     } else if (!is_cubin) {
       unpacked.modules.push_back(ptx::read_module(std::move(text), "its PTX"));
@@ -88,15 +87,15 @@ Prospect CodeShelf::inspect(const capture::Message& launch, const Wishes& wishes
   if (!wishes.wants_kernel(launch.kernel)) return {.obstacle = {Obstacle::not_selected}};
   if (launch.image == 0) return {.obstacle = launch.obstacle};
   if (!exists(capture::image_file(folder_, launch.image))) return {.lacks_image = true};
-  const Unpacked& unpacked = unpack(launch.image);
+  const Unpacked& unpacked = unpack(launch.image, launch.architecture);
   const auto misfit = [&](const ptx::Module& module) {
     return defines(module, launch.kernel) ? ptx::misfit(module.target, launch.architecture)
-                                          : kMisfitOfUnusable;
+                                          : ptx::kCannotRun;
   };
   const auto module = std::ranges::min_element(unpacked.modules, {}, misfit);
-  if (module == unpacked.modules.end() || misfit(*module) >= kMisfitOfUnusable) {
+  if (module == unpacked.modules.end() || misfit(*module) >= ptx::kCannotRun) {
     if (unpacked.fault) return {.obstacle = unpacked.fault};
-    return {.obstacle = {Obstacle::no_ptx, std::to_string(launch.architecture)}};
+    return {.obstacle = why_no_ptx(launch.kernel, launch.holder)};
   }
   if (module->debug) return {.obstacle = {Obstacle::debug_build}};
   Prospect prospect{.ptx = capture::checksum(*module->storage)};

@@ -34,10 +34,10 @@ class CodeShelf {
     capture::Obstacle fault;
   };
 
-  const Unpacked& unpack(std::uint64_t image);
+  const Unpacked& unpack(std::uint64_t image, int gpu);
 
   std::filesystem::path folder_;
-  std::map<std::uint64_t, Unpacked> images_;
+  std::map<std::pair<std::uint64_t, int>, Unpacked> images_;
   std::map<std::uint64_t, ModuleCode> modules_;
 };
 

@@ -21,13 +21,15 @@ std::vector<std::string> places_of_cuobjdump() {
   return places;
 }
 
-Transcript run_cuobjdump(const std::string& file) {
+Transcript run_cuobjdump(const std::vector<std::string>& arguments) {
   const std::vector<std::string> places = places_of_cuobjdump();
   std::error_code last;
   for (const std::string& program : places) {
     try {
-      // Without -all, the PTX of a program built with -rdc is left out.
-      return run_for_output({program, "-all", "-ptx", "-res-usage", file}, "", kMaxModuleBytes);
+      // Without -all, the units of a program built with -rdc are left out.
+      std::vector<std::string> words = {program, "-all"};
+      words.insert(words.end(), arguments.begin(), arguments.end());
+      return run_for_output(words, "", kMaxModuleBytes);
     } catch (const std::system_error& error) {
       last = error.code();
     }
@@ -38,10 +40,9 @@ Transcript run_cuobjdump(const std::string& file) {
       places[0], last.message()));
 }
 
-}  // namespace
-
-std::string dump_cuda_code(const std::filesystem::path& file) {
-  auto [exit, dump, said] = run_cuobjdump(std::filesystem::absolute(file));
+std::string dump_with(std::vector<std::string> options, const std::filesystem::path& file) {
+  options.push_back(std::filesystem::absolute(file));
+  auto [exit, dump, said] = run_cuobjdump(options);
   const auto refusal = [&](std::string_view cause) {
     return InputError(fmt::format("{}: {}", file.string(), cause));
   };
@@ -52,6 +53,17 @@ std::string dump_cuda_code(const std::filesystem::path& file) {
   }
   throw refusal(fmt::format("it is damaged, cut short, or newer than this cuobjdump: {}",
                             exit.signal != 0 ? exit.cause() : said.substr(0, said.find('\n'))));
+}
+
+}  // namespace
+
+std::string dump_cuda_code(const std::filesystem::path& file) {
+  return dump_with({"-ptx", "-res-usage"}, file);
+}
+
+std::string dump_cubins(const std::filesystem::path& file, const std::string& architecture) {
+  if (architecture.empty()) return dump_with({"-elf"}, file);
+  return dump_with({"-elf", "-arch", architecture}, file);
 }
 
 }  // namespace readpath::ptx

@@ -9,4 +9,7 @@ namespace readpath::ptx {
 /// the file has none or is damaged, and UnavailableError if cuobjdump cannot be run.
 std::string dump_cuda_code(const std::filesystem::path& file);
 
+/// Every section of its cubins for that architecture, or of all if none is given. Throws the same.
+std::string dump_cubins(const std::filesystem::path& file, const std::string& architecture);
+
 }  // namespace readpath::ptx

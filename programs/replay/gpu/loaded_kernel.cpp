@@ -1,12 +1,13 @@
 #include "loaded_kernel.hpp"
 
 #include <algorithm>
-#include <array>
+#include <vector>
 
 #include <readpath/capacity_error.hpp>
 #include <readpath/cuda/device.hpp>
 
 #include "programs/capture/driver.hpp"
+#include "programs/ptx/binaries/ptxas_options.hpp"
 
 namespace readpath::programs {
 namespace {
@@ -21,18 +22,26 @@ bool lower_version(std::string& ptx) {
 
 // The driver compiles PTX as a whole program, as nvcc does. A linker's code is relocatable, and
 // merges fewer constant loads.
-CUmodule compile(std::string code, std::uintptr_t most_registers) {
+CUmodule compile(std::string code, const ptx::PtxasOptions& ptxas) {
   std::string log(4096, 0);
+  std::vector<CUjit_option> options;
+  std::vector<std::uintptr_t> values;
+  const auto set = [&](CUjit_option option, std::uintptr_t value) {
+    options.push_back(option);
+    values.push_back(value);
+  };
+  set(CU_JIT_ERROR_LOG_BUFFER, reinterpret_cast<std::uintptr_t>(log.data()));
+  set(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, log.size() - 1);
+  if (ptxas.most_registers > 0) set(CU_JIT_MAX_REGISTERS, ptxas.most_registers);
+  if (ptxas.level) set(CU_JIT_OPTIMIZATION_LEVEL, *ptxas.level);
+  if (ptxas.skips_l1) set(CU_JIT_CACHE_MODE, CU_JIT_CACHE_OPTION_CG);
   CUmodule module = nullptr;
   CUresult result = CUDA_SUCCESS;
   do {
-    std::array options = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-                          CU_JIT_MAX_REGISTERS};
-    std::array<std::uintptr_t, 3> values = {reinterpret_cast<std::uintptr_t>(log.data()),
-                                            log.size() - 1, most_registers};
+    std::vector<std::uintptr_t> answered = values;  // the driver writes the log's length back
     result = READPATH_DRIVER_FUNCTION(cuModuleLoadDataEx)(
-        &module, code.c_str(), most_registers != 0 ? 3 : 2, options.data(),
-        reinterpret_cast<void**>(values.data()));
+        &module, code.c_str(), options.size(), options.data(),
+        reinterpret_cast<void**>(answered.data()));
   } while (result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION && lower_version(code));
   log.resize(log.find_first_of(std::string_view("\n\0", 2)));
   if (result == CUDA_ERROR_OUT_OF_MEMORY) throw CapacityError("the GPU has no memory left for it");
@@ -91,7 +100,9 @@ LoadedKernel::LoadedKernel(const Subject& subject, const Memory& memory, const p
       shared_bytes_(
           std::max<std::int64_t>(code.dynamic_shared_bytes, subject.launch.shape.shared_bytes)) {
   const capture::Launch& launch = subject.launch;
-  module_ = compile(code.ptx, cap_registers ? registers_for(launch.shape) : 0);
+  ptx::PtxasOptions ptxas = ptx::ptxas_options_of(*subject.module.storage);
+  if (cap_registers) ptxas.most_registers = registers_for(launch.shape);
+  module_ = compile(code.ptx, ptxas);
   READPATH_DRIVER(cuModuleGetFunction, &function_, module_, subject.captured.name.c_str());
   const auto set = [this](CUfunction_attribute attribute, int value) {
     return READPATH_DRIVER_FUNCTION(cuFuncSetAttribute)(function_, attribute, value) ==

@@ -7,6 +7,7 @@
 #include "programs/capture/format/folder.hpp"
 #include "programs/capture/format/ranges.hpp"
 #include "programs/plan/launches/code_shelf.hpp"
+#include "programs/plan/launches/missing_ptx.hpp"
 #include "system/private_folder.hpp"
 #include "tests/programs/ptx/small_module.hpp"
 
@@ -158,11 +159,20 @@ TEST(CodeShelf, SaysWhyAKernelIsPassedOver) {
   EXPECT_TRUE(shelf.inspect({capture::Topic::launch, "k", 1}, {}).lacks_image);
   EXPECT_THAT(prospect(with_table).needs.symbols, ElementsAre("T"));
   EXPECT_EQ(shelf.code(prospect(with_table).ptx).kernels.size(), 1);
-  EXPECT_EQ(prospect(with_table, 75).obstacle.detail, "75");
-  EXPECT_EQ(prospect("\177ELF").obstacle.kind, Obstacle::no_ptx);
+  EXPECT_EQ(prospect(with_table, 75).obstacle.kind, Obstacle::loaded_code);
+  EXPECT_EQ(prospect("\177ELF").obstacle.kind, Obstacle::loaded_code);
   const ptx::SmallModule math("ld.global.u32 %r0, [__cudart_pi];", ".global .b32 __cudart_pi[6];");
   EXPECT_THAT(prospect(*math.module.storage).obstacle.detail, HasSubstr("math library"));
   EXPECT_EQ(prospect(*ptx::SmallModule("ret;").module.storage).obstacle.kind, Obstacle::no_table);
+}
+
+TEST(CodeShelf, TellsWhoseCodeLacksItsPtx) {
+  using capture::Obstacle;
+  using programs::why_no_ptx;
+  EXPECT_EQ(why_no_ptx("_Z1kPf", "libggml-cuda.so").kind, Obstacle::no_ptx);
+  EXPECT_EQ(why_no_ptx("_Z1kPf", "libcublasLt.so.13").detail, "cuBLAS");
+  EXPECT_EQ(why_no_ptx("_ZN8__main__4toneB2v1B96cw51cXTLSUwv", "").kind, Obstacle::numba_code);
+  EXPECT_EQ(why_no_ptx("loop_gather_fusion", "").kind, Obstacle::loaded_code);
 }
 
 TEST(AddressRanges, JoinWhereTheyTouch) {

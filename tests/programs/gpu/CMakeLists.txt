@@ -23,15 +23,17 @@ if(NOT READPATH_TEST_PYTHON)
   readpath_skipped_test(gpu.try gpu "needs Python 3")
   return()
 endif()
-foreach(name IN ITEMS Advice Proof WholeRun Programs Faults Sanitizer)
-  add_test(NAME gpu.try.${name} COMMAND ${READPATH_TEST_PYTHON} -B -m unittest -v try_test.${name}
+function(add_program_test name selection)
+  add_test(NAME gpu.${name} COMMAND ${READPATH_TEST_PYTHON} -B -m unittest -v ${selection}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(gpu.try.${name} PROPERTIES
+  set_tests_properties(gpu.${name} PROPERTIES
     LABELS gpu RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "OK \\(skipped="
     ENVIRONMENT "READPATH=$<TARGET_FILE:readpath>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+endfunction()
+foreach(name IN ITEMS Advice Proof WholeRun Programs Faults Sanitizer)
+  add_program_test(try.${name} try_test.${name})
 endforeach()
-add_test(NAME gpu.check COMMAND ${READPATH_TEST_PYTHON} -B -m unittest -v check_test
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(gpu.check PROPERTIES
-  LABELS gpu RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "OK \\(skipped="
-  ENVIRONMENT "READPATH=$<TARGET_FILE:readpath>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+foreach(name IN ITEMS MachineCode Triton)
+  add_program_test(builds.${name} builds_test.${name})
+endforeach()
+add_program_test(check check_test)

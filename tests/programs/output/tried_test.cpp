@@ -21,7 +21,7 @@ class Told : public World {
     add_kernel("tone", pointer_read(), 500);
     add_kernel("fir", read_of("U"), 33);
     for (const char* name : {"a\x1b[2J", "b"}) {
-      capture_.kernels.push_back({.name = name, .obstacle = {Obstacle::no_ptx, "90"}});
+      capture_.kernels.push_back({.name = name, .obstacle = {Obstacle::no_ptx}});
     }
     script_.micros.insert({{"shared_replicated:T", 50}, {"shared:argument_1", 250}});
     script_.crashes = {"texture:T"};
@@ -30,6 +30,16 @@ class Told : public World {
     run_.context.tried = saved_form(record_);
   }
 };
+
+TEST_F(Told, TheKernelsOfLibrariesTakeOneLine) {
+  for (const char* library : {"PyTorch", "cuBLAS", "PyTorch"}) {
+    record_.kernels.push_back(
+        {.name = "vendors", .time_share = 0.1, .obstacle = {Obstacle::library_code, library}});
+  }
+  const std::string text = tried_text(record_);
+  EXPECT_THAT(text, HasSubstr("no PTX for 3 kernels of PyTorch and cuBLAS, with 30.0% of the"));
+  EXPECT_EQ(text.find("vendors"), std::string::npos);
+}
 
 TEST_F(Told, TheTextGivesTheAnswersFirstAndEachReasonOnce) {
   setenv("COLUMNS", "100", 1);

@@ -1,6 +1,6 @@
 // Asks programs/patch about one PTX file, with no GPU:
 //
-//   patch_driver ROOT FILE.ptx < questions.json
+//   patch_driver ROOT FILE.ptx < questions.json    # or FILE.cubin
 //
 // With {} it lists the tables. "lists" holds lists of changes, each with the "kernel" and "table"
 // of that listing, a "path", and any other member of Change. "expressions" holds a "kernel", a
@@ -14,6 +14,7 @@
 
 #include "programs/patch/source.hpp"
 #include "programs/ptx/binaries/mangling.hpp"
+#include "programs/ptx/binaries/unpack.hpp"
 #include "programs/ptx/tables/labels.hpp"
 
 namespace readpath::programs {
@@ -74,7 +75,8 @@ Json answer(const std::filesystem::path& root, const std::filesystem::path& file
             const Json& asked) {
   std::ostringstream text;
   text << std::ifstream(file).rdbuf();
-  const ptx::Module module = ptx::read_module(text.str(), file);
+  const ptx::Module module = ptx::read_module(
+      file.extension() == ".cubin" ? ptx::unpack_binary(file, 0).modules.at(0) : text.str(), file);
   const std::vector<ptx::Kernel> kernels = find_tables(module);
   std::vector<TableUse> uses;
   for (const ptx::Kernel& kernel : kernels) {

@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 SOURCES = Path(__file__).parent / "sources"
+NVCC = [os.environ["NVCC"], *(["-ccbin", os.environ["CCBIN"]] if os.environ.get("CCBIN") else [])]
 
 
 def change(kernel, table, path, **more):
@@ -19,8 +20,7 @@ def change(kernel, table, path, **more):
 
 
 def compile_to_ptx(source, *options):
-    host = ["-ccbin", os.environ["CCBIN"]] if os.environ.get("CCBIN") else []
-    words = [os.environ["NVCC"], *host, "-arch=compute_75", "-ptx", "-o", "-", *options, source]
+    words = [*NVCC, "-arch=compute_75", "-ptx", "-o", "-", *options, source]
     done = subprocess.run(words, capture_output=True)
     assert done.returncode == 0, done.stderr.decode(errors="replace")
     return done.stdout

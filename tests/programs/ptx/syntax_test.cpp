@@ -72,7 +72,9 @@ TEST(Dump, SplitsModulesAndKeepsOnlyKernelsResources) {
       "Fatbin ptx code:\narch = sm_80\n\n.version 8.0\n\nmember x.a:b.o:\nFatbin elf code:\n"
       "arch = sm_90\n Function k:\n  REG:12 STACK:16 SHARED:64 LOCAL:8 CONSTANT[0]:528\n"
       " Function f:\n  REG:4 STACK:0\nFatbin ptx code:\n.version 8.1\n");
-  EXPECT_THAT(dump.modules, ::testing::ElementsAre(".version 8.0\n\n", ".version 8.1\n"));
+  ASSERT_EQ(dump.modules.size(), 2);
+  EXPECT_EQ(dump.modules[0].text, ".version 8.0\n\n");
+  EXPECT_EQ(dump.modules[1].text, ".version 8.1\n");
   ASSERT_EQ(dump.resources.size(), 1);
   const Resources& used = dump.resources[0];
   EXPECT_EQ(
@@ -86,6 +88,22 @@ TEST(Dump, PrefersTheNewestCodeThatTheGpuRuns) {
     EXPECT_LT(misfit(best_first[i - 1], 100), misfit(best_first[i], 100)) << best_first[i];
   }
   EXPECT_LT(misfit("sm_90a", 90), misfit("sm_90", 90));
+  EXPECT_LT(misfit("sm_100f", 103), kCannotRun);
+  EXPECT_GE(misfit("sm_100f", 120), kCannotRun);
+}
+
+TEST(PtxasOptions, AreReadInEachSpellingAndTravelWithThePtx) {
+  const PtxasOptions all{64, 1, true};
+  for (const char* words : {"ptxasOptions = -O1 -dlcm=cg  -maxrregcount=64 --generate-line-info ",
+                            "-maxrregcount 64 -O 1 -dlcm cg -arch sm_90",
+                            "--opt-level=1 --def-load-cache=cg --maxrregcount=64"}) {
+    EXPECT_EQ(read_ptxas_options(words), all) << words;
+  }
+  EXPECT_EQ(comment_for(read_ptxas_options("-O3 -v -Ofc max -dlcm=ca")), "");
+  for (const PtxasOptions& options : {all, PtxasOptions{.most_registers = 32}, PtxasOptions{}}) {
+    const Module module = read_module(kPreamble + comment_for(options), "a.ptx");
+    EXPECT_EQ(ptxas_options_of(*module.storage), options);
+  }
 }
 
 }  // namespace

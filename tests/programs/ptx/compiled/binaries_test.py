@@ -71,7 +71,7 @@ class Binaries(ProgramTest):
         for name in ("bare.fatbin", "a.cubin"):
             said = self.readpath("scan", self.built / name).stdout
             self.assertRegex(said, r"look_up: no PTX; \d+ registers")
-            self.assertIn("code=compute_", said)
+            self.assertIn("NVCC_APPEND_FLAGS=-lineinfo", said)
             self.assertNotIn("nothing to gain", said)
             found = json.loads(self.readpath("scan", self.built / name, "--json").stdout)
             self.assertIsNone(found["kernels"][0]["tables"])

@@ -1,0 +1,72 @@
+#include "programs/ptx/binaries/unpack.hpp"
+
+#include <map>
+#include <set>
+
+#include "programs/ptx/binaries/cuobjdump.hpp"
+#include "programs/ptx/binaries/debug_ptx.hpp"
+#include "programs/ptx/binaries/dump_text.hpp"
+
+namespace readpath::ptx {
+namespace {
+
+// Of each kernel's best PTX. A search is enough, and a program may have many modules to parse.
+std::map<std::string_view, int> misfits_of_ptx(const std::vector<std::string>& modules, int gpu) {
+  const auto word_after = [](std::string_view text, std::size_t at) {
+    std::string_view rest = text.substr(std::min(at, text.size()));
+    take_word(rest);
+    return rest.substr(0, rest.find_first_of("(, \t\r\n"));
+  };
+  std::map<std::string_view, int> misfits;
+  for (const std::string_view text : modules) {
+    const int found = misfit(word_after(text, text.find(".target")), gpu);
+    for (std::size_t at = 0; (at = text.find(".entry", at + 1)) != text.npos;) {
+      int& least = misfits.try_emplace(word_after(text, at), found).first->second;
+      least = std::min(least, found);
+    }
+  }
+  return misfits;
+}
+
+std::set<std::string> architectures_to_search(const Unpacked& unpacked, int gpu) {
+  std::map<std::string_view, const Resources*> best;
+  for (const Resources& code : unpacked.resources) {
+    const Resources*& known = best.try_emplace(code.kernel, &code).first->second;
+    if (misfit(code.architecture, gpu) < misfit(known->architecture, gpu)) known = &code;
+  }
+  std::erase_if(best, [](const auto& entry) { return !entry.second->may_have_lines; });
+  if (best.empty()) return {};
+  const std::map<std::string_view, int> embedded = misfits_of_ptx(unpacked.modules, gpu);
+  std::set<std::string> architectures;
+  for (const auto& [kernel, code] : best) {
+    const auto ptx = embedded.find(kernel);
+    if (ptx == embedded.end() || misfit(code->architecture, gpu) < ptx->second) {
+      architectures.insert(code->architecture);
+    }
+  }
+  return architectures;
+}
+
+}  // namespace
+
+Unpacked unpack_dump(std::string_view text) {
+  Dump dump = read_dump(text);
+  Unpacked unpacked{{}, std::move(dump.resources), dump.relocatable};
+  for (const EmbeddedPtx& module : dump.modules) {
+    unpacked.modules.push_back(std::string(module.text) + comment_for(module.options));
+  }
+  return unpacked;
+}
+
+Unpacked unpack_binary(const std::filesystem::path& file, int gpu) {
+  Unpacked unpacked = unpack_dump(dump_cuda_code(file));
+  for (const std::string& architecture : architectures_to_search(unpacked, gpu)) {
+    const std::string name = file.string() + " (PTX of a debug section)";
+    for (std::string& module : debug_ptx_in(dump_cubins(file, architecture), name)) {
+      unpacked.modules.push_back(std::move(module));
+    }
+  }
+  return unpacked;
+}
+
+}  // namespace readpath::ptx

@@ -1,0 +1,82 @@
+"""From a build as people make it to a checked patch. Skipped without a GPU or the compiler."""
+
+import json
+import shutil
+import subprocess
+import sys
+import unittest
+from importlib.util import find_spec
+
+from try_test import TryTest
+
+from program import CHECKOUT
+
+MANY_REGISTERS = """
+__constant__ float weights[256];
+__global__ void many_registers(float* values, int steps) {
+  float held[96];
+  for (int j = 0; j < 96; ++j) held[j] = values[j * 1024 + threadIdx.x];
+  for (int i = 0; i < steps; ++i) {
+    const float weight = weights[(i + threadIdx.x * 7) % 256];
+#pragma unroll
+    for (int j = 0; j < 96; ++j) held[j] = held[j] * weight + held[(j + 1) % 96] + 1;
+  }
+  for (int j = 0; j < 96; ++j) values[j * 1024 + threadIdx.x] = held[j];
+}
+int main() {
+  float* values = nullptr;
+  cudaMalloc(&values, 96 * 4096);
+  cudaMemset(values, 0, 96 * 4096);
+  many_registers<<<1, 1024>>>(values, 16);
+  return cudaDeviceSynchronize();
+}
+"""
+TRITON = """
+import torch, triton, triton.language as tl
+
+@triton.jit
+def tone(curve, pixels, out):
+    at = tl.program_id(0) * 1024 + tl.arange(0, 1024)
+    tl.store(out + at, tl.load(curve + tl.load(pixels + at)))
+
+pixels = torch.randint(0, 256, (1 << 20,), device="cuda", dtype=torch.int32)
+tone[(1024,)](torch.rand(256, device="cuda"), pixels, torch.zeros(1 << 20, device="cuda"))
+torch.cuda.synchronize()
+"""
+
+
+@unittest.skipUnless(shutil.which("nvcc") and find_spec("tree_sitter_cuda"), "needs nvcc, a parser")
+class MachineCode(TryTest):
+    def build(self, *options):
+        words = ["nvcc", "-arch=native", "app.cu", "-o", "app", *options]
+        subprocess.run(words, cwd=self.folder, check=True)
+
+    def test_lineinfo_is_all_that_a_patch_needs(self):
+        shutil.copy(CHECKOUT / "examples/gamma.cu", self.folder / "app.cu")
+        self.build()
+        self.assertIn("-lineinfo", self.tried("--", "./app", code=3)["_Z7correctPKhPfi"]["reason"])
+        self.build("-lineinfo")
+        (kernel,) = self.tried("--out=before.json", "--patch=a.diff", "--", "./app").values()
+        self.assertEqual((kernel["best"]["verdict"], kernel["best"]["proof"]), ("move", "replayed"))
+        subprocess.run(["patch", "-sp1", "-i", "a.diff"], cwd=self.folder, check=True)
+        self.build()
+        checked = json.loads(self.readpath("check", "--json", "before.json", "--", "./app").stdout)
+        self.assertEqual(checked["verdict"], "same")
+
+    def test_variants_keep_the_builds_limit_on_registers(self):
+        (self.folder / "app.cu").write_text(MANY_REGISTERS)
+        self.build("-lineinfo", "-maxrregcount=64")
+        (kernel,) = self.tried("--path=global", "--", "./app").values()
+        self.assertEqual([one["status"] for one in kernel["variants"]], ["ok", "ok"])
+
+
+@unittest.skipUnless(find_spec("triton") and find_spec("torch"), "needs Triton and PyTorch")
+class Triton(TryTest):
+    def test_its_kernel_is_judged_at_its_own_lines_and_gets_no_cuda(self):
+        (self.folder / "app.py").write_text(TRITON)
+        cache = {"TRITON_CACHE_DIR": str(self.folder / "cache")}
+        kernel = self.tried("--", sys.executable, "app.py", env=cache)["tone"]
+        self.assertIn(kernel["best"]["verdict"], ("ask", "leave"))
+        self.assertIsNone(kernel["best"]["edit"])
+        self.assertEqual({load["line"] for load in kernel["tables"][0]["loads"]}, {7})
+        self.assertRegex(" ".join(self.report["notes"]), r"no PTX for \d+ kernels of PyTorch")
