@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 from binaries_test import NVCC, RELOCATABLE, SOURCE
+
 from program import ProgramTest
 
 TRAPS = Path(__file__).with_name("traps.cu")
