@@ -1,5 +1,6 @@
 #include "mangling.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <memory>
@@ -39,6 +40,10 @@ std::string short_name(std::string_view mangled) {
   constexpr std::string_view kAnonymous = "(anonymous namespace)::";
   for (std::size_t at = 0; (at = name.find(kAnonymous)) != std::string::npos;) {
     name.erase(at, kAnonymous.size());
+  }
+  // Numba keeps its options in such tags.
+  for (std::size_t at = 0; (at = name.find("[abi:")) != std::string::npos;) {
+    name.erase(at, std::min(name.find(']', at), name.size()) + 1 - at);
   }
   if (name.starts_with("void ")) name.erase(0, 5);
   int depth = 0;

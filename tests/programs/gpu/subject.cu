@@ -281,11 +281,11 @@ void play_waiting() {
 constexpr const char* kDriversKernel = R"(.version 7.0
 .target sm_70
 .address_size 64
-.const .align 4 .b32 primes[8] = {2, 3, 5, 7, 11, 13, 17, 19};
+.global .align 4 .b32 primes[8] = {2, 3, 5, 7, 11, 13, 17, 19};
 .visible .entry from_text(.param .u32 scale, .param .u64 out) {
   .reg .b32 %r<5>; .reg .b64 %d<5>;
   mov.u32 %r0, %tid.x; and.b32 %r1, %r0, 7; mov.u64 %d0, primes; mul.wide.u32 %d1, %r1, 4;
-  add.s64 %d4, %d0, %d1; ld.const.u32 %r2, [%d4]; ld.param.u32 %r3, [scale]; mul.lo.u32 %r4, %r2, %r3;
+  add.s64 %d4, %d0, %d1; ld.global.u32 %r2, [%d4]; ld.param.u32 %r3, [scale]; mul.lo.u32 %r4, %r2, %r3;
   ld.param.u64 %d2, [out]; mad.wide.u32 %d3, %r0, 4, %d2; st.global.u32 [%d3], %r4; ret;
 })";
 

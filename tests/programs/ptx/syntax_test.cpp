@@ -1,4 +1,5 @@
 #include "programs/ptx/binaries/dump.hpp"
+#include "programs/ptx/binaries/mangling.hpp"
 #include "small_module.hpp"
 
 namespace readpath::ptx {
@@ -90,6 +91,11 @@ TEST(Dump, PrefersTheNewestCodeThatTheGpuRuns) {
   EXPECT_LT(misfit("sm_90a", 90), misfit("sm_90", 90));
   EXPECT_LT(misfit("sm_100f", 103), kCannotRun);
   EXPECT_GE(misfit("sm_100f", 120), kCannotRun);
+}
+
+TEST(Names, AreShortenedToWhatTheSourceHas) {
+  EXPECT_EQ(short_name("_ZN12_GLOBAL__N_14blurILi3EEEvPf"), "blur<3>");
+  EXPECT_EQ(short_name("_ZN8__main__4toneB2v1B7cw51cXTE5ArrayIfLi1EE"), "__main__::tone");
 }
 
 TEST(PtxasOptions, AreReadInEachSpellingAndTravelWithThePtx) {
