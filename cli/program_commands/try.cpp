@@ -94,16 +94,17 @@ class TryCommand {
         [&](std::uint64_t memory) { remove(capture::memory_file(folder.path(), memory)); });
     std::optional<programs::Observer> observer;
     if (options.out || options.keep) observer.emplace(folder.path());
-    const capture::Recorded ended = capture::record({options.program,
-                                                     folder.path(),
-                                                     options.owns_output(),
-                                                     options.seconds,
-                                                     parts_.library(),
-                                                     {kCuPyKeepsPtx}},
-                                                    [&](const capture::Message& message) {
-                                                      if (observer) observer->hear(message);
-                                                      return chooser.answer(message);
-                                                    });
+    const capture::Recorded ended =
+        capture::record({options.program,
+                         folder.path(),
+                         options.owns_output(),
+                         options.seconds,
+                         parts_.library(),
+                         {kCuPyKeepsPtx, fmt::format("{}=1", capture::kGraphsVariable)}},
+                        [&](const capture::Message& message) {
+                          if (observer) observer->hear(message);
+                          return chooser.answer(message);
+                        });
     requests_for_program_ = std::min(ended.requests, 1);
     capture_ = chooser.capture();
     capture_.program = std::filesystem::path(options.program[0]).filename();

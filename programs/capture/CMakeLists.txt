@@ -13,7 +13,7 @@ if(NOT READPATH_HAS_CUPTI)
 endif()
 
 # Loaded into the user's program. It has the same place beside bin/ in a build and once installed.
-file(GLOB inject_sources CONFIGURE_DEPENDS inject/*.cpp inject/witness/*.cpp)
+file(GLOB_RECURSE inject_sources CONFIGURE_DEPENDS inject/*.cpp)
 add_library(readpath_capture MODULE ${inject_sources})
 set_target_properties(readpath_capture PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/readpath)

@@ -14,6 +14,8 @@ namespace readpath::capture {
 
 inline constexpr const char* kFolderVariable = "READPATH_CAPTURE_FOLDER";
 inline constexpr const char* kSocketVariable = "READPATH_CAPTURE_SOCKET";
+/// Set if kernels of graphs may be wanted, so that each graph must be copied.
+inline constexpr const char* kGraphsVariable = "READPATH_CAPTURE_GRAPHS";
 inline constexpr std::uint64_t kNever = std::numeric_limits<std::uint64_t>::max();
 
 /// Launches of one kernel that are alike in their shape, their arguments and their time.

@@ -13,8 +13,8 @@ struct Obstacle {
                  no_ptx, library_code, numba_code, loaded_code, debug_build, surface,
                  unreadable_code, missing_tool,
                  // in the capture,
-                 unseen_code, unseen_launch, in_graph, beside_graph, kernel_cap, byte_cap,
-                 other_launch, program_ended, capture_failed,
+                 unseen_code, unseen_launch, in_graph, unsteppable, beside_graph, kernel_cap,
+                 byte_cap, other_launch, program_ended, capture_failed,
                  // or in the replay.
                  replay_failed, out_of_memory, unfaithful, output_unseen, untypical,
                  changes_nothing, nothing_checked, disturbed, out_of_time);

@@ -4,6 +4,8 @@
 #include <mutex>
 
 #include "driver_calls.hpp"
+#include "graphs/graph_calls.hpp"
+#include "graphs/substitution.hpp"
 #include "ledger.hpp"
 #include "settings.hpp"
 #include "witness/witness.hpp"
@@ -15,7 +17,7 @@ constexpr CUpti_CallbackId kResetDevice = CUPTI_RUNTIME_TRACE_CBID_cudaDeviceRes
 constexpr CUpti_CallbackId kGetSymbolAddress = CUPTI_RUNTIME_TRACE_CBID_cudaGetSymbolAddress_v3020;
 
 struct Injection {
-  const DriverCalls calls = followed_calls();
+  DriverCalls calls = followed_calls();
   // Held from a snapshot until its launch has ended, so that no other thread launches meanwhile.
   std::mutex mutex;
   Recorder recorder;
@@ -73,10 +75,13 @@ void on_runtime_call(CUpti_CallbackId id, const CUpti_CallbackData& call) {
 
 void CUPTIAPI on_call(void* user, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                       const void* data) {
+  const auto& call = *static_cast<const CUpti_CallbackData*>(data);
+  const bool enters_graph_launch =
+      id == CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch && call.callbackSite == CUPTI_API_ENTER;
+  if (answer_substitution_trial(enters_graph_launch, call.functionParams)) return;
   if (std::exchange(in_callback, true)) return;
   const int program_errno = errno;
   auto& injection = *static_cast<Injection*>(user);
-  const auto& call = *static_cast<const CUpti_CallbackData*>(data);
   try {
     if (domain == CUPTI_CB_DOMAIN_DRIVER_API) witness_call(id, call);
     if (domain == CUPTI_CB_DOMAIN_RUNTIME_API) {
@@ -102,6 +107,7 @@ void subscribe(Injection& injection) {
     throw std::runtime_error("CUPTI refused with error " + std::to_string(result) +
                              "; it serves one tool a process, so turn other profilers off");
   }
+  if (settings().steps_graphs) follow_executable_graphs(injection.calls);
   const auto enable = [subscriber](CUpti_CallbackDomain domain, CUpti_CallbackId id) {
     READPATH_INJECTED_CUPTI(cuptiEnableCallback, 1, subscriber, domain, id);
   };

@@ -36,6 +36,7 @@ struct Ledger {
   std::mutex mutex;
   std::map<std::string, Account, std::less<>> accounts;  // by kernel
   std::unordered_map<std::uint32_t, LaunchNote> notes;
+  std::map<std::string, LaunchNote, std::less<>> next_nodes;  // by kernel
   std::map<std::tuple<std::string, std::uint64_t, std::uint32_t, std::int64_t>, KernelRoom> rooms;
   std::vector<std::uint64_t> symbol_addresses;
 
@@ -67,11 +68,30 @@ bool overlaps_another(Account& account, std::uint32_t stream, const Span& span) 
   });
 }
 
+LaunchNote take_note(const CUpti_ActivityKernel9& kernel) {
+  if (kernel.graphId == 0) {
+    const auto noted = ledger().notes.extract(kernel.correlationId);
+    return noted ? noted.mapped() : LaunchNote{};
+  }
+  const auto next = ledger().next_nodes.find(std::string_view(kernel.name));
+  if (next == ledger().next_nodes.end() || kernel.end + kClockErrorNs < next->second.queued_at) {
+    return {};
+  }
+  return ledger().next_nodes.extract(next).mapped();
+}
+
+std::uint64_t cupti_time() {
+  static auto* const read_clock =
+      cupti_library().function<decltype(cuptiGetTimestamp)>("cuptiGetTimestamp");
+  std::uint64_t now = 0;
+  read_clock(&now);
+  return now;
+}
+
 void enter(const CUpti_ActivityKernel9& kernel) {
   const auto number = [](std::int32_t value) { return static_cast<std::uint32_t>(value); };
   const bool timed = kernel.start != 0 && kernel.end > kernel.start;
-  const auto noted = ledger().notes.extract(kernel.correlationId);
-  const LaunchNote note = noted ? noted.mapped() : LaunchNote{};
+  const LaunchNote note = take_note(kernel);
   const Tally launch{
       .image = note.image,
       .shape = {{number(kernel.gridX), number(kernel.gridY), number(kernel.gridZ)},
@@ -165,11 +185,15 @@ void open_ledger() {
 }
 
 void note_launch(std::uint32_t correlation, LaunchNote note) {
-  static auto* const read_clock =
-      cupti_library().function<decltype(cuptiGetTimestamp)>("cuptiGetTimestamp");
-  if (note.waits) read_clock(&note.queued_at);
+  if (note.waits) note.queued_at = cupti_time();
   const std::lock_guard lock(ledger().mutex);
   ledger().notes[correlation] = note;
+}
+
+void note_next_node(const std::string& kernel, LaunchNote note) {
+  note.queued_at = cupti_time();
+  const std::lock_guard lock(ledger().mutex);
+  ledger().next_nodes[kernel] = note;
 }
 
 void note_room(const KernelRoom& room) {

@@ -20,6 +20,8 @@ struct LaunchNote {
   std::uint64_t queued_at = 0;  // filled in here
 };
 void note_launch(std::uint32_t correlation, LaunchNote note);
+/// For the next launch of that kernel in a graph, whose nodes all have one correlation.
+void note_next_node(const std::string& kernel, LaunchNote note);
 void note_room(const KernelRoom& room);
 void note_symbol_address(std::uint64_t address);
 

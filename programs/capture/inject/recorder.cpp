@@ -1,49 +1,14 @@
 #include "recorder.hpp"
 
-#include <thread>
-
 #include <unistd.h>
 
 #include "ledger.hpp"
 #include "settings.hpp"
+#include "waits.hpp"
 #include "witness/witness.hpp"
 
 namespace readpath::capture {
 namespace {
-
-// Kernels may wait for launches that we are holding up, so no wait is for ever.
-constexpr std::chrono::seconds kLongestWait{10};
-constexpr std::chrono::seconds kLongestWaitForOthers{1};
-
-// `record` puts the event behind the work.
-bool ends(const std::function<CUresult(CUevent)>& record, std::chrono::seconds limit) {
-  CUevent event = nullptr;
-  READPATH_DRIVER(cuEventCreate, &event, CU_EVENT_DISABLE_TIMING);
-  CUresult state = record(event);
-  const auto deadline = std::chrono::steady_clock::now() + limit;
-  if (state == CUDA_SUCCESS) {
-    while ((state = READPATH_DRIVER_FUNCTION(cuEventQuery)(event)) == CUDA_ERROR_NOT_READY &&
-           std::chrono::steady_clock::now() < deadline) {
-      std::this_thread::sleep_for(std::chrono::microseconds(100));
-    }
-  }
-  READPATH_DRIVER_FUNCTION(cuEventDestroy)(event);
-  if (state != CUDA_ERROR_NOT_READY) check_driver(state, "the program's work on the GPU");
-  return state == CUDA_SUCCESS;
-}
-
-bool drains(CUstream stream) {
-  return ends([&](CUevent event) { return READPATH_DRIVER_FUNCTION(cuEventRecord)(event, stream); },
-              kLongestWait);
-}
-
-// What other streams write during the copy would look like a replay that goes wrong.
-void let_other_streams_end() {
-  CUcontext context = nullptr;
-  READPATH_DRIVER(cuCtxGetCurrent, &context);
-  ends([&](CUevent event) { return READPATH_DRIVER_FUNCTION(cuCtxRecordEvent)(context, event); },
-       kLongestWaitForOthers);
-}
 
 int current_architecture() {
   CUdevice device = 0;
@@ -101,21 +66,46 @@ bool Recorder::before_launch(const LaunchCall& call) {
   const LaunchedCode code = images.find(call.function);
   const std::uint64_t image = code.image ? code.image->id() : 0;
   Watch& watch = watches_[{image, code.name}];
-  Order& order = watch.order;
   ++watch.launches;
   witness_launch(code.name, call.stream);
   if (std::has_single_bit(watch.launches) && wants_arguments()) {
     witness_arguments(watch.arguments_of(call, code.function));
   }
-  if (!order.follow) {
+  if (!watch.order.follow) {
     if (open_graph_captures == 0) note_launch(call.correlation, {image});
     return false;
   }
   const Obstacle obstacle = obstacle_to(call, code);
+  LaunchNote note = consult(call, code, watch, obstacle);
+  if (note.memory != 0 && !take(call, code, watch, [] {})) note.memory = 0;
+  if (call.stream != CU_STREAM_LEGACY) note.waits = stream_waits;
+  if (obstacle.kind != Obstacle::in_graph) note_launch(call.correlation, note);
+  return note.memory != 0;
+}
+
+bool Recorder::before_node(const LaunchCall& call, const LaunchedCode& code, const char* refusal,
+                           const std::function<void()>& run_up_to_it) {
+  Watch& watch = watches_[{code.image ? code.image->id() : 0, code.name}];
+  ++watch.launches;
+  if (!watch.order.follow) return false;
+  const Obstacle obstacle = code.image && refusal != nullptr
+                                ? Obstacle{Obstacle::unsteppable, refusal}
+                                : obstacle_to(call, code);
+  const LaunchNote note = consult(call, code, watch, obstacle);
+  if (note.memory == 0 || !take(call, code, watch, run_up_to_it)) return false;
+  note_next_node(code.name, note);
+  return true;
+}
+
+LaunchNote Recorder::consult(const LaunchCall& call, const LaunchedCode& code, Watch& watch,
+                             const Obstacle& obstacle) {
+  const std::uint64_t image = code.image ? code.image->id() : 0;
+  Order& order = watch.order;
   // A launch that could not be captured must not pass for the next, which can.
   const std::uint64_t signature = watch.signature_of(call, code.function) + obstacle.kind;
-  const bool asks = watch.is_new(signature, call.launch.shape) || signature == order.signature ||
-                    watch.launches >= order.next_launch;
+  const bool runs_now = obstacle.kind != Obstacle::in_graph;  // or it is new when its graph runs
+  const bool asks = (runs_now && watch.is_new(signature, call.launch.shape)) ||
+                    signature == order.signature || watch.launches >= order.next_launch;
   if (asks) {
     message_ = {Topic::launch, code.name,   image,    current_architecture(),
                 obstacle,      call.launch, signature};
@@ -123,11 +113,7 @@ bool Recorder::before_launch(const LaunchCall& call) {
     order = ask(code);
   }
   watch.measure_rooms(call, code, resources.frees);
-  const bool taken = asks && order.memory != 0 && take(call, code, watch);
-  LaunchNote note{image, watch.remembers(signature) ? signature : 0, taken ? order.memory : 0};
-  if (call.stream != CU_STREAM_LEGACY) note.waits = stream_waits;
-  if (obstacle.kind != Obstacle::in_graph) note_launch(call.correlation, note);
-  return taken;
+  return {image, watch.remembers(signature) ? signature : 0, asks ? order.memory : 0};
 }
 
 void Recorder::after_launch(bool queued) {
@@ -164,7 +150,8 @@ Order Recorder::ask(const LaunchedCode& code) {
   return tell(message_);
 }
 
-bool Recorder::take(const LaunchCall& call, const LaunchedCode& code, Watch& watch) try {
+bool Recorder::take(const LaunchCall& call, const LaunchedCode& code, Watch& watch,
+                    const std::function<void()>& run_up_to_it) try {
   const Order& order = watch.order;
   Launch& launch = message_.launch;
   began_ = std::chrono::steady_clock::now();
@@ -172,12 +159,13 @@ bool Recorder::take(const LaunchCall& call, const LaunchedCode& code, Watch& wat
   launch.stream = reinterpret_cast<std::uint64_t>(stream_ = call.stream);
   launch.arguments = watch.arguments_of(call, code.function);
   add_attributes(launch, code.function);
+  run_up_to_it();
   if (!drains(stream_)) {
     throw std::runtime_error("its stream was still busy after " +
                              std::to_string(kLongestWait.count()) +
                              " s, perhaps waiting for a later launch");
   }
-  let_other_streams_end();
+  let_other_streams_end();  // what they write during the copy would look like a faulty replay
   copy_.emplace(resources, message_.memory, order.most_bytes);
   for (const std::string& symbol : order.symbols) copy_->add_symbol(code.module, symbol);
   copy_->add_arguments(launch.arguments);

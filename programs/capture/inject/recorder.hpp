@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "ledger.hpp"
 #include "memory_copy.hpp"
 #include "watch.hpp"
 
@@ -22,11 +23,19 @@ class Recorder {
   /// If it returns true, call after_launch once the launch is queued, before any other.
   bool before_launch(const LaunchCall& call);
   void after_launch(bool queued);
+  /// The same for a kernel of a graph that is being launched. `refusal` is null, or says why the
+  /// graph cannot be paused there. `run_up_to_it` is called only for a snapshot.
+  bool before_node(const LaunchCall& call, const LaunchedCode& code, const char* refusal,
+                   const std::function<void()>& run_up_to_it);
 
  private:
   Obstacle obstacle_to(const LaunchCall& call, const LaunchedCode& code) const;
+  /// Asks about the launch, if it is of interest. The note names a memory if one is ordered.
+  LaunchNote consult(const LaunchCall& call, const LaunchedCode& code, Watch& watch,
+                     const Obstacle& obstacle);
   Order ask(const LaunchedCode& code);
-  bool take(const LaunchCall& call, const LaunchedCode& code, Watch& watch);
+  bool take(const LaunchCall& call, const LaunchedCode& code, Watch& watch,
+            const std::function<void()>& run_up_to_it);
   void tell_snapshot(const Obstacle& obstacle);
 
   std::map<std::pair<std::uint64_t, std::string>, Watch> watches_;

@@ -9,6 +9,7 @@ namespace readpath::capture {
 
 struct Settings {
   std::string socket, folder;
+  bool steps_graphs = false;
 };
 
 /// Read once, and never destroyed: the program may change its environment, and launch as it exits.
@@ -17,7 +18,8 @@ inline const Settings& settings() {
     const char* value = std::getenv(variable);
     return value != nullptr ? value : "";
   };
-  static const auto* const all = new Settings{read(kSocketVariable), read(kFolderVariable)};
+  static const auto* const all =
+      new Settings{read(kSocketVariable), read(kFolderVariable), *read(kGraphsVariable) != '\0'};
   return *all;
 }
 

@@ -49,7 +49,11 @@ std::string reason_of(const Obstacle& obstacle) {
     case Obstacle::unseen_launch:
       return "it was launched in a way that the capture does not see";
     case Obstacle::in_graph:
-      return "it runs only in a CUDA graph; launch it once outside the graph";
+      return "it runs only in a CUDA graph that could not be stepped, such as one that allocates "
+             "memory; launch it once outside the graph";
+    case Obstacle::unsteppable:
+      return fmt::format("its graph cannot be stepped, as {}; launch it once outside the graph",
+                         detail);
     case Obstacle::beside_graph:
       return "it was launched while a CUDA graph was being recorded";
     case Obstacle::kernel_cap:

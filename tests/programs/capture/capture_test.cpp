@@ -6,6 +6,7 @@
 #include "programs/capture/format/checksum.hpp"
 #include "programs/capture/format/folder.hpp"
 #include "programs/capture/format/ranges.hpp"
+#include "programs/capture/node_order.hpp"
 #include "programs/plan/launches/code_shelf.hpp"
 #include "programs/plan/launches/missing_ptx.hpp"
 #include "system/private_folder.hpp"
@@ -173,6 +174,21 @@ TEST(CodeShelf, TellsWhoseCodeLacksItsPtx) {
   EXPECT_EQ(why_no_ptx("_Z1kPf", "libcublasLt.so.13").detail, "cuBLAS");
   EXPECT_EQ(why_no_ptx("_ZN8__main__4toneB2v1B96cw51cXTLSUwv", "").kind, Obstacle::numba_code);
   EXPECT_EQ(why_no_ptx("loop_gather_fusion", "").kind, Obstacle::loaded_code);
+}
+
+TEST(NodeOrder, PausesOnlyWhereNoOtherNodeMayRun) {
+  const auto alone = [](std::size_t count, const std::vector<std::pair<size_t, size_t>>& edges) {
+    std::vector<std::size_t> nodes;
+    for (const auto& [node, runs_alone] : capture::order_nodes(count, edges)) {
+      if (runs_alone) nodes.push_back(node);
+    }
+    return nodes;
+  };
+  EXPECT_THAT(alone(3, {{2, 0}, {0, 1}, {2, 1}}), ElementsAre(2, 0, 1));
+  EXPECT_THAT(alone(5, {{0, 1}, {0, 2}, {1, 3}, {2, 3}, {3, 4}}), ElementsAre(0, 3, 4));
+  EXPECT_THAT(alone(5, {{0, 1}, {1, 2}, {2, 3}, {0, 4}}), ElementsAre(0));  // 4 may run late
+  EXPECT_THAT(alone(4, {{0, 1}, {1, 2}, {3, 2}}), ElementsAre(2));
+  EXPECT_THAT(alone(2, {}), ElementsAre());
 }
 
 TEST(AddressRanges, JoinWhereTheyTouch) {

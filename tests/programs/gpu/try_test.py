@@ -131,11 +131,10 @@ class Programs(TryTest):
         scenes = "textures memory graph cooperative driver"
         kernels = self.played(scenes, *LDG)
         self.assertEqual(self.said, subprocess.check_output([SUBJECT, *scenes.split()], text=True))
-        for name in ("textured", "lookup", "in_place", "cooperates", "from_text"):
+        for name in ("textured", "lookup", "in_place", "cooperates", "from_text", "both"):
             self.assertEqual(statuses(kernels[name])["ldg"], "ok")
         self.assertIn("managed", " ".join(kernels["lookup"]["warnings"]))
         self.assertIn("mapped host memory", kernels["either"]["reason"])
-        self.assertIn("graph", kernels["both"]["reason"])
 
     def test_the_program_gets_its_arguments_as_they_are(self):
         words = ["[a,b]", "", "--", "--json", "run", "x y"]
