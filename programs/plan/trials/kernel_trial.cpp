@@ -84,6 +84,8 @@ class KernelTrial {
     const Subject subject{setting_.folder, *candidate_.captured,
                           launch,          setting_.capture.memory_of(launch),
                           module_,         kernel_};
+    // Each replay would take as long, and prove nothing.
+    if (ends_unseen(subject.memory)) return {Obstacle::output_unseen};
     const std::unique_ptr<Replayer> replayer = open_isolated(setting_.bench, subject);
     Surveyed surveyed = survey(subject, *replayer);
     const CaseNames names{name_, is_first() ? 0 : launch.number, record_.tables};
@@ -95,7 +97,6 @@ class KernelTrial {
     }
 
     LaunchTrial trial(subject, *replayer, setting_.measuring);
-    if (ends_unseen(subject.memory)) return {Obstacle::output_unseen};
     if (trial.baseline().differs_from_program) return {Obstacle::unfaithful};
     surveyed.facts.shared_limit = trial.baseline().shared_limit;
     if (is_first()) first_facts_ = surveyed.facts;

@@ -168,7 +168,7 @@ class Faults(TryTest):
         self.assertIn("cuobjdump", kernels["lookup"]["reason"])
 
     def test_a_kernel_that_waits_for_another(self):
-        self.assertIn("cannot be replayed alone", self.played("waiting", code=3)["waits"]["reason"])
+        self.assertIn("did not end in time", self.played("waiting", code=3)["waits"]["reason"])
         self.assertEqual(self.said, subprocess.check_output([SUBJECT, "waiting"], text=True))
 
     def test_an_interrupt_stops_the_program_and_what_it_ran_is_judged(self):

@@ -82,6 +82,7 @@ TEST_F(OneKernel, GetsNoVerdictFromAReplayThatIsNotTheProgramsLaunch) {
   inquiry_.wishes = {};
   script_.unfaithful.clear();
   capture_.memory[0].blocks[0].checksum_after = 0;
+  script_.out_of_memory = {"k"};  // which even a survey would meet
   EXPECT_EQ(judged().obstacle.kind, Obstacle::output_unseen);
   EXPECT_EQ(record_.diff, "");
 }
