@@ -9,6 +9,7 @@ target_compile_definitions(readpath_cli PRIVATE READPATH_VERSION="${PROJECT_VERS
 
 add_library(readpath_program_commands STATIC ${program_commands})
 target_link_libraries(readpath_program_commands PUBLIC readpath_cli readpath_programs)
+target_compile_definitions(readpath_program_commands PRIVATE READPATH_VERSION="${PROJECT_VERSION}")
 target_include_directories(readpath_program_commands PRIVATE .)
 readpath_target_defaults(readpath_program_commands)
 readpath_share_precompiled(readpath_program_commands)

@@ -9,11 +9,13 @@
 
 #include <readpath/analysis/wording.hpp>
 #include <readpath/model/errors.hpp>
+#include <readpath/model/output_file.hpp>
 #include <readpath/model/text.hpp>
 
 #include "files/saved_run.hpp"
 #include "model/cases/filter.hpp"
 #include "programs/output/scan/print.hpp"
+#include "programs/scan/baseline.hpp"
 #include "programs/scan/emit.hpp"
 #include "programs/scan/inputs.hpp"
 #include "terminal/streams.hpp"
@@ -23,7 +25,7 @@ namespace {
 
 struct ScanOptions {
   std::vector<std::string> files;
-  std::optional<std::string> kernel, emit, from;
+  std::optional<std::string> kernel, emit, from, baseline, sarif;
   bool json = false;
 };
 
@@ -33,25 +35,55 @@ int architecture_of(const Gpu& gpu) {
       std::lround(10 * std::clamp(std::atof(gpu.compute_capability.c_str()), 0.0, 99.0)));
 }
 
-// One bad file among several is told of, and the others are still read. Returns whether all were.
-bool read_inputs(const std::vector<std::string>& files, int gpu, scan::Scan& found) {
+// One bad file among several is told of, and the others are still read.
+void read_inputs(const std::vector<std::string>& files, int gpu, scan::Scan& found) {
   for (const std::string& file : files) {
     try {
       read_input(file, gpu, found);
     } catch (const InputError& error) {
       if (files.size() == 1) throw;
-      tell(error.what());
+      tell(found.errors.emplace_back(error.what()));
     }
   }
   if (found.inputs.empty()) throw InputError("none of the files could be scanned");
-  return found.inputs.size() == files.size();
+}
+
+void check_sarif_file(const ScanOptions& options) {
+  const std::string& sarif = *options.sarif;
+  std::vector<std::string> read = options.files;
+  for (const auto& file : {options.baseline, options.from}) {
+    if (file) read.push_back(*file);
+  }
+  for (const std::string& file : read) {
+    std::error_code absent;
+    if (std::filesystem::equivalent(sarif, file, absent)) {
+      throw InputError(fmt::format("--sarif '{}' would replace a file that scan reads", sarif));
+    }
+  }
+  if (is_standard_output(sarif)) {
+    throw InputError(fmt::format("--sarif '{}' would mix with what scan prints", sarif));
+  }
+  require_writable(sarif);
+}
+
+// A build that has lost its PTX has no findings, and must not pass for that.
+void require_ptx(const scan::Scan& found) {
+  if (std::ranges::any_of(found.kernels, [](const auto& one) { return one.module != nullptr; })) {
+    return;
+  }
+  throw InputError(
+      "--baseline has nothing to compare, as no kernel has PTX; without it, scan says how to add "
+      "some");
 }
 
 int scan_files(const ScanOptions& options) {
   const auto wanted = compile_filter(options.kernel.value_or(""));
+  std::optional<scan::Baseline> baseline;
+  if (options.baseline) baseline.emplace(*options.baseline);
+  if (options.sarif) check_sarif_file(options);
   const SavedRun saved = open_run(options.from, Rows::skip);
   scan::Scan found{.gpu = saved.run.context.gpu.name, .origin = saved.origin()};
-  const bool all_read = read_inputs(options.files, architecture_of(saved.run.context.gpu), found);
+  read_inputs(options.files, architecture_of(saved.run.context.gpu), found);
   if (options.kernel) {
     const std::size_t all = found.kernels.size();
     std::erase_if(found.kernels, [&](const scan::ScannedKernel& kernel) {
@@ -63,6 +95,11 @@ int scan_files(const ScanOptions& options) {
     }
   }
   scan::find_costs(found, saved.run, saved.recorded ? "the recorded run" : saved.file.string());
+  if (baseline) {
+    require_ptx(found);
+    baseline->compare(found);
+  }
+  if (options.sarif) write_atomically(*options.sarif, sarif_of(found, READPATH_VERSION));
   const std::size_t written = options.emit ? emit_moves(found, *options.emit) : 0;
   if (options.json) {
     scan::print_json(found, std::cout);
@@ -73,7 +110,8 @@ int scan_files(const ScanOptions& options) {
                                counted(written, "move"), printable(*options.emit));
     }
   }
-  return all_read ? kExitDone : kExitBadInput;
+  if (!found.errors.empty()) return kExitBadInput;
+  return std::ranges::any_of(found.findings, &scan::Finding::is_new) ? kExitFinding : kExitDone;
 }
 
 }  // namespace
@@ -89,6 +127,9 @@ Command scan_command() {
         &state->emit},
        {"--from", "FILE|h100|h200",
         "Price with this run (default: the newest in ./runs, else the recorded one)", &state->from},
+       {"--baseline", "OLD.json", "Exit with 1 on a finding that this output of --json lacks",
+        &state->baseline},
+       {"--sarif", "FILE", "Also write the findings as SARIF 2.1.0", &state->sarif},
        {"--json", "", "Print JSON", &state->json}},
       [state] { return scan_files(*state); }};
 }

@@ -11,7 +11,7 @@
 
 #include <readpath/model/result_file.hpp>
 
-#include "text/input_file.hpp"
+#include "model/text/input_file.hpp"
 
 namespace readpath {
 

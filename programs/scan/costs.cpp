@@ -63,6 +63,13 @@ void find_in_kernel(const ScannedKernel& kernel, std::size_t index, std::vector<
 
 }  // namespace
 
+std::vector<std::string> table_names(const Finding& finding, const ScannedKernel& kernel) {
+  std::vector<std::string> names;
+  names.reserve(finding.tables.size());
+  for (const std::size_t i : finding.tables) names.push_back(kernel.facts.tables[i].name);
+  return names;
+}
+
 void find_costs(Scan& scan, const Run& run, const std::string& source) {
   std::vector<Finding>& findings = scan.findings;
   for (std::size_t i = 0; i < scan.kernels.size(); ++i)

@@ -49,6 +49,7 @@ struct Price {
 
 struct Finding {
   enum Kind { per_lane_constant, loop_counter, local_copy, not_read_only };
+  static constexpr std::array kKinds = {per_lane_constant, loop_counter, local_copy, not_read_only};
   Kind kind;
   std::size_t kernel;
   std::vector<std::size_t> tables;
@@ -56,14 +57,24 @@ struct Finding {
   int width = 4;
   std::int64_t span = 0;  // the bytes that the load may reach
   Price price;
-  bool minor = false;  // the load itself costs no more than its cure
+  bool minor = false;   // the load itself costs no more than its cure
+  bool is_new = false;  // it is not minor, and the baseline lacks it
 };
+
+inline std::string_view name_of(Finding::Kind kind) {
+  return std::array{"per-lane-constant", "loop-counter", "local-copy", "not-read-only"}[kind];
+}
+
+/// As in the PTX. There is at least one.
+std::vector<std::string> table_names(const Finding& finding, const ScannedKernel& kernel);
 
 struct Scan {
   std::vector<Input> inputs;
   std::vector<ScannedKernel> kernels;
-  std::vector<Finding> findings;  // worst first
-  std::string gpu, origin;        // of the run that priced them
+  std::vector<Finding> findings;        // worst first
+  std::string gpu, origin;              // of the run that priced them
+  std::vector<std::string> errors;      // of the files that could not be read
+  std::optional<std::string> baseline;  // the file that the findings were compared with
 };
 
 /// Fills in `findings`. `source` names the run in messages.

@@ -52,7 +52,10 @@ def compare(old: File | Run, new: File | Run, **options: Option) -> Comparison:
 
 
 def scan(*files: File, **options: Option) -> Scan:
-    """The tables of compiled CUDA programs, libraries or PTX. It needs no GPU."""
+    """The tables of compiled CUDA programs, libraries or PTX. It needs no GPU.
+
+    With `baseline`, a finding that the file lacks has `new` set, and raises nothing.
+    """
     return cast(Scan, call("scan", {**options, "json": True}, files).json())
 
 

@@ -180,6 +180,7 @@ class Finding(TypedDict):
     kind: str
     kernel: str
     tables: list[str]
+    new: bool | None
     file: str | None
     line: int | None
     message: str

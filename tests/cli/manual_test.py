@@ -43,7 +43,9 @@ class Manual(ProgramTest):
         for words, page in commands.items():
             with self.subTest(page=page.name, command=shlex.join(words)):
                 measures = words[0] in MEASURING and "--measured" not in words
-                if has_cases or not (measures or words[0] == "list"):
+                if ">" in words:
+                    (self.folder / words[-1]).write_text(self.readpath(*words[:-2]).stdout)
+                elif has_cases or not (measures or words[0] == "list"):
                     self.readpath(
                         *words, code=3 if measures else 0, env={"CUDA_VISIBLE_DEVICES": ""}
                     )

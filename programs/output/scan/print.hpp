@@ -11,4 +11,7 @@ namespace readpath::scan {
 void print_text(const Scan& scan, bool every_load, std::ostream& out);
 void print_json(const Scan& scan, std::ostream& out);
 
+/// `version` is readpath's.
+std::string sarif_of(const Scan& scan, std::string_view version);
+
 }  // namespace readpath::scan

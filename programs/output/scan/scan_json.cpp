@@ -1,4 +1,3 @@
-#include <array>
 #include <ostream>
 
 #include <fmt/format.h>
@@ -108,15 +107,13 @@ void write_kernel(const Scan& scan, const ScannedKernel& kernel, Places& places,
 }
 
 // All but its place.
-Json finding_json(const Finding& finding, const ScannedKernel& kernel) {
-  constexpr std::array kKinds = {"per-lane-constant", "loop-counter", "local-copy",
-                                 "not-read-only"};
+Json finding_json(const Finding& finding, const ScannedKernel& kernel, bool compared) {
   const Sentences told = tell(finding, kernel);
   const Price& price = finding.price;
-  const auto name = [&](std::size_t table) { return kernel.facts.tables[table].name; };
-  return {{"kind", kKinds[finding.kind]},
+  return {{"kind", name_of(finding.kind)},
           {"kernel", kernel.name},
-          {"tables", array_of(finding.tables, name)},
+          {"tables", table_names(finding, kernel)},
+          {"new", compared ? Json(finding.is_new) : Json()},
           {"message", told.fault},
           {"cost", price.slowdown ? told.cost : "no figure: " + price.lacking},
           {"cure", told.cure},
@@ -150,7 +147,7 @@ void print_json(const Scan& scan, std::ostream& out) {
   write_list("findings", scan.findings, 2, out, [&](const Finding& finding, std::size_t i) {
     const ScannedKernel& kernel = scan.kernels[finding.kernel];
     if (i == 0 || apart_from_place(i) != apart_from_place(i - 1)) {
-      start = in_one_line(finding_json(finding, kernel));
+      start = in_one_line(finding_json(finding, kernel, scan.baseline.has_value()));
       start.back() = ',';
     }
     out << start << places.fields(kernel, finding.file, finding.line) << '}';

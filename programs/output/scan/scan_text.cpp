@@ -1,7 +1,6 @@
 // The answer, the findings under their cures, each kernel's tables, and then the notes. Only prose
 // is wrapped: a line that names a place starts with it and stays whole, so that editors follow it.
 #include <algorithm>
-#include <filesystem>
 #include <ostream>
 #include <utility>
 
@@ -71,12 +70,10 @@ class TextPrinter {
     for (const Finding& finding : scan.findings) {
       gains_[finding.kernel] = std::max(gains_[finding.kernel], finding.minor ? kLittle : kMuch);
     }
-    std::error_code ignored;
-    here_ = (std::filesystem::current_path(ignored) / "").string();
   }
 
   void print(bool every_load) {
-    prose(answer());
+    prose(scan_.baseline ? answer_since(*scan_.baseline) : answer());
     print_findings();
     bool in_list = false;
     for (const bool full : {true, false}) {
@@ -117,6 +114,14 @@ class TextPrinter {
                        counted(read, "kernel"), rest);
   }
 
+  std::string answer_since(const std::string& baseline) const {
+    const auto fresh = std::ranges::count_if(scan_.findings, &Finding::is_new);
+    const auto known = std::ranges::count(scan_.findings, false, &Finding::minor) - fresh;
+    return fmt::format("{} since {}{}.",
+                       fresh == 0 ? "No new finding" : counted(fresh, "new finding"), baseline,
+                       known == 0 ? "" : ", besides " + counted(known, "known one"));
+  }
+
   // A table's loads in one file share a line, and so do the instances of a template.
   void print_findings() {
     struct Row {
@@ -130,6 +135,7 @@ class TextPrinter {
     };
     FirstSeen<Group> groups;
     for (const Finding& finding : scan_.findings) {
+      if (scan_.baseline && !finding.is_new) continue;
       const ScannedKernel& kernel = scan_.kernels[finding.kernel];
       const Sentences told = tell(finding, kernel);
       Group& group = groups[told.fault];
@@ -240,7 +246,7 @@ class TextPrinter {
   std::ostream& out_;
   std::vector<std::string> names_;
   std::vector<Gain> gains_;
-  std::string here_;
+  std::string here_ = current_folder();
   FirstSeen<int> obstacles_;
 };
 

@@ -1,5 +1,7 @@
 #include "sentences.hpp"
 
+#include <filesystem>
+
 #include <fmt/format.h>
 
 #include <readpath/analysis/wording.hpp>
@@ -81,6 +83,18 @@ Sentences tell_pointers(const Finding& finding, const ScannedKernel& kernel) {
 std::optional<std::string> source_file(const ScannedKernel& kernel, std::uint32_t file,
                                        std::uint32_t line) {
   return line == 0 ? std::nullopt : std::optional(kernel.module->files.at(file));
+}
+
+std::string current_folder() {
+  std::error_code ignored;
+  return std::filesystem::current_path(ignored) / "";
+}
+
+std::string_view title_of(Finding::Kind kind) {
+  return std::array{"Constant memory is read at an index that may differ between lanes",
+                    "A loop reads more constant memory than its small cache holds",
+                    "Every thread copies a table to local memory",
+                    "A pointer misses the read-only load"}[kind];
 }
 
 Sentences tell(const Finding& finding, const ScannedKernel& kernel) {

@@ -10,6 +10,11 @@ namespace readpath::scan {
 std::optional<std::string> source_file(const ScannedKernel& kernel, std::uint32_t file,
                                        std::uint32_t line);
 
+/// With a slash at its end. Files under it are named from there.
+std::string current_folder();
+
+std::string_view title_of(Finding::Kind kind);
+
 /// `fault` and `cure` are shared by many findings; `subject` and `cost` are this one's own.
 struct Sentences {
   std::string fault, cure;

@@ -57,6 +57,15 @@ class Commands(PackageTest):
         self.assertIn("constant", [table["space"] for table in found["kernels"][0]["tables"]])
         self.assertTrue(list(Path("moves").glob("*.ptx")))
 
+    def test_a_new_finding_is_an_answer(self):
+        look_up = (CHECKOUT / "tests/programs/ptx/rewrites/before.ptx").read_text()
+        Path("old.ptx").write_text(look_up)
+        Path("old.json").write_text(json.dumps(readpath.scan("old.ptx")))
+        Path("new.ptx").write_text(look_up.replace(".entry ", ".entry other_"))
+        for file, new in (("old.ptx", False), ("new.ptx", True)):
+            found = self.typed(readpath.scan(file, baseline=Path("old.json")), records.Scan)
+            self.assertEqual({each["new"] for each in found["findings"]}, {new})
+
     def test_errors_carry_the_programs_message(self):
         with self.assertRaisesRegex(readpath.InputError, r"^(?!readpath).*absent\.json"):
             readpath.load("absent.json")

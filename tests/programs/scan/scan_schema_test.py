@@ -2,7 +2,7 @@ import json
 import unittest
 from importlib.util import find_spec
 
-from scan_test import EVERY_KIND
+from scanning import EVERY_KIND
 
 from program import CHECKOUT, ProgramTest
 
