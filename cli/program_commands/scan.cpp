@@ -26,7 +26,7 @@ namespace {
 struct ScanOptions {
   std::vector<std::string> files;
   std::optional<std::string> kernel, emit, from, baseline, sarif;
-  bool json = false;
+  bool all = false, json = false;
 };
 
 // 90 for "9.0".
@@ -95,6 +95,7 @@ int scan_files(const ScanOptions& options) {
     }
   }
   scan::find_costs(found, saved.run, saved.recorded ? "the recorded run" : saved.file.string());
+  if (!options.all) std::erase_if(found.findings, [](const auto& one) { return one.minor; });
   if (baseline) {
     require_ptx(found);
     baseline->compare(found);
@@ -104,7 +105,7 @@ int scan_files(const ScanOptions& options) {
   if (options.json) {
     scan::print_json(found, std::cout);
   } else {
-    scan::print_text(found, options.kernel.has_value(), std::cout);
+    scan::print_text(found, options.all || options.kernel, std::cout);
     if (options.emit) {
       std::cout << fmt::format("Wrote {} to {}; --json says why others were not made.\n",
                                counted(written, "move"), printable(*options.emit));
@@ -123,6 +124,7 @@ Command scan_command() {
       "Find the tables in a compiled CUDA program, and what reading them costs",
       {{"FILE", "", "A program, library, object file, fat binary or .ptx", &state->files, true},
        {"--kernel", "RE", "Only kernels whose name matches, with all their loads", &state->kernel},
+       {"--all", "", "List every kernel with its loads, and the minor findings", &state->all},
        {"--emit", "DIR", "Write each kernel's PTX with a table moved to another path",
         &state->emit},
        {"--from", "FILE|h100|h200",

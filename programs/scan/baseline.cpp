@@ -62,7 +62,7 @@ Baseline::Baseline(std::string file) : file_(std::move(file)) {
   }
   std::set<Fault> faults;
   for (const JsonField& finding : JsonField(&document, "", source)["findings"].required().items()) {
-    faults.insert(read_fault(finding));
+    if (!finding["minor"].boolean()) faults.insert(read_fault(finding));
   }
   for (const Fault& fault : faults) known_[fault.fingerprint()].insert(fault.details());
 }

@@ -61,6 +61,11 @@ void find_in_kernel(const ScannedKernel& kernel, std::size_t index, std::vector<
   if (!pointers.tables.empty()) found.push_back(pointers);
 }
 
+Outlook outlook_without_findings(const ScannedKernel& kernel) {
+  if (!kernel.module) return Outlook::no_ptx;
+  return kernel.facts.all_reads_seen ? Outlook::nothing_to_gain : Outlook::not_followed;
+}
+
 }  // namespace
 
 std::vector<std::string> table_names(const Finding& finding, const ScannedKernel& kernel) {
@@ -90,6 +95,10 @@ void find_costs(Scan& scan, const Run& run, const std::string& source) {
   };
   std::stable_sort(findings.begin(), findings.end(),
                    [&](const Finding& a, const Finding& b) { return badness(a) > badness(b); });
+  for (ScannedKernel& kernel : scan.kernels) kernel.outlook = outlook_without_findings(kernel);
+  for (const Finding& finding : findings) {
+    if (!finding.minor) scan.kernels[finding.kernel].outlook = Outlook::findings;
+  }
 }
 
 }  // namespace readpath::scan

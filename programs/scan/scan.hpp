@@ -24,6 +24,9 @@ struct Emitted {
   std::string reason;  // and then why
 };
 
+/// What can be said of a kernel: the first of these that holds.
+enum class Outlook : std::uint8_t { no_ptx, findings, not_followed, nothing_to_gain };
+
 struct ScannedKernel {
   std::size_t input = 0;
   std::string name, demangled;
@@ -32,6 +35,7 @@ struct ScannedKernel {
   std::optional<ptx::Resources> resources;
   std::vector<Emitted> emitted;
   bool stack_known = false;  // `resources` shows how much local memory it really has
+  Outlook outlook = Outlook::no_ptx;
 
   std::int64_t local_bytes() const {
     return stack_known || !module ? resources->local_bytes : facts.local_bytes;
@@ -77,7 +81,8 @@ struct Scan {
   std::optional<std::string> baseline;  // the file that the findings were compared with
 };
 
-/// Fills in `findings`. `source` names the run in messages.
+/// Fills in `findings`, minor ones too, and each kernel's `outlook`. `source` names the run in
+/// messages.
 void find_costs(Scan& scan, const Run& run, const std::string& source);
 
 }  // namespace readpath::scan

@@ -171,6 +171,7 @@ class ScannedKernel(TypedDict):
     demangled: str
     input: str
     architecture: str | None
+    outlook: Literal["no-ptx", "findings", "not-followed", "nothing-to-gain"]
     local_bytes: int
     resources: dict[str, Any] | None
     tables: list[ScannedTable] | None
@@ -180,6 +181,7 @@ class Finding(TypedDict):
     kind: str
     kernel: str
     tables: list[str]
+    minor: bool
     new: bool | None
     file: str | None
     line: int | None

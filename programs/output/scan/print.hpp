@@ -7,7 +7,7 @@
 
 namespace readpath::scan {
 
-/// A kernel with nothing to gain gets one line, unless `every_load` is set.
+/// The kernels without findings share one line, unless `every_load` is set.
 void print_text(const Scan& scan, bool every_load, std::ostream& out);
 void print_json(const Scan& scan, std::ostream& out);
 

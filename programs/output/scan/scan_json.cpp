@@ -1,3 +1,4 @@
+#include <array>
 #include <ostream>
 
 #include <fmt/format.h>
@@ -52,6 +53,11 @@ class Places {
   std::map<std::pair<const ptx::Module*, std::uint32_t>, std::string> quoted_;
 };
 
+Json outlook_json(Outlook outlook) {
+  return std::array{"no-ptx", "findings", "not-followed",
+                    "nothing-to-gain"}[static_cast<int>(outlook)];
+}
+
 Json resources_json(const std::optional<ptx::Resources>& used) {
   if (!used) return nullptr;
   return {{"architecture", unless_empty(used->architecture)},
@@ -87,6 +93,7 @@ void write_kernel(const Scan& scan, const ScannedKernel& kernel, Places& places,
                {"demangled", kernel.demangled},
                {"input", scan.inputs[kernel.input].file},
                {"architecture", kernel.module ? Json(kernel.module->target) : Json()},
+               {"outlook", outlook_json(kernel.outlook)},
                {"local_bytes", kernel.local_bytes()},
                {"resources", resources_json(kernel.resources)}},
               out);
@@ -113,6 +120,7 @@ Json finding_json(const Finding& finding, const ScannedKernel& kernel, bool comp
   return {{"kind", name_of(finding.kind)},
           {"kernel", kernel.name},
           {"tables", table_names(finding, kernel)},
+          {"minor", finding.minor},
           {"new", compared ? Json(finding.is_new) : Json()},
           {"message", told.fault},
           {"cost", price.slowdown ? told.cost : "no figure: " + price.lacking},

@@ -96,7 +96,8 @@ class SarifWriter {
                  {"locations", Json::array({location(finding, kernel)})},
                  {"partialFingerprints",
                   {{"readpath/v1", fmt::format("{} {}", fingerprint, ++seen_[fingerprint])}}}};
-    if (scan_.baseline) json["baselineState"] = finding.is_new ? "new" : "unchanged";
+    if (scan_.baseline && !finding.minor)
+      json["baselineState"] = finding.is_new ? "new" : "unchanged";
     return json;
   }
 

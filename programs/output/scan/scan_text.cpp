@@ -1,6 +1,7 @@
-// The answer, the findings under their cures, each kernel's tables, and then the notes. Only prose
+// The answer, the findings under their cures, the other kernels, and then the notes. Only prose
 // is wrapped: a line that names a place starts with it and stays whole, so that editors follow it.
 #include <algorithm>
+#include <array>
 #include <ostream>
 #include <utility>
 
@@ -61,28 +62,24 @@ std::string describe_table(const ptx::Table& table) {
       table.bytes ? ", " + format_rough_size(static_cast<double>(*table.bytes)) : "");
 }
 
-enum Gain { kNothing, kLittle, kMuch };
+std::string_view words_for(Outlook outlook) {
+  return std::array{"no PTX", "see above", "not all reads could be followed",
+                    "nothing to gain"}[static_cast<int>(outlook)];
+}
 
 class TextPrinter {
  public:
   TextPrinter(const Scan& scan, std::ostream& out)
-      : scan_(scan), out_(out), names_(short_names(scan.kernels)), gains_(scan.kernels.size()) {
-    for (const Finding& finding : scan.findings) {
-      gains_[finding.kernel] = std::max(gains_[finding.kernel], finding.minor ? kLittle : kMuch);
-    }
-  }
+      : scan_(scan), out_(out), names_(short_names(scan.kernels)) {}
 
   void print(bool every_load) {
     prose(scan_.baseline ? answer_since(*scan_.baseline) : answer());
     print_findings();
-    bool in_list = false;
-    for (const bool full : {true, false}) {
-      for (std::size_t i = 0; i < scan_.kernels.size(); ++i) {
-        const bool has_tables = !scan_.kernels[i].facts.tables.empty();
-        if (full != (gains_[i] == kMuch || (every_load && has_tables))) continue;
-        if (full || !std::exchange(in_list, true)) out_ << '\n';
-        full ? print_in_full(i) : print_in_one_line(i);
-      }
+    if (every_load) {
+      out_ << '\n';
+      for (std::size_t i = 0; i < scan_.kernels.size(); ++i) print_kernel(i);
+    } else {
+      print_quiet_kernels();
     }
     out_ << '\n';
     print_notes();
@@ -98,20 +95,20 @@ class TextPrinter {
     return fmt::format("{}:{}", source->substr(source->starts_with(here_) ? here_.size() : 0), at);
   }
 
+  std::size_t count(Outlook outlook) const {
+    return std::ranges::count(scan_.kernels, outlook, &ScannedKernel::outlook);
+  }
+
   std::string answer() const {
-    const auto read = static_cast<std::size_t>(
-        std::count_if(scan_.kernels.begin(), scan_.kernels.end(),
-                      [](const ScannedKernel& kernel) { return kernel.module != nullptr; }));
+    const std::size_t read = scan_.kernels.size() - count(Outlook::no_ptx);
     if (read == 0) return "No tables can be found without PTX; the last lines say how to add it.";
-    const std::size_t unread = scan_.kernels.size() - read;
-    const std::string rest = unread == 0 ? "" : fmt::format(" {} more had no PTX.", unread);
-    const auto gaining = std::count(gains_.begin(), gains_.end(), kMuch);
-    if (gaining == 0) {
-      return fmt::format("Found {} to gain in {}.{}", scan_.findings.empty() ? "nothing" : "little",
-                         counted(read, "kernel"), rest);
+    const std::string kernels = counted(read, "kernel");
+    if (count(Outlook::nothing_to_gain) == scan_.kernels.size()) {
+      return fmt::format("Found nothing to gain in {}.", kernels);
     }
-    return fmt::format("{} of {} may gain; the worst comes first.{}", gaining,
-                       counted(read, "kernel"), rest);
+    if (count(Outlook::findings) == 0) return fmt::format("No findings in {}.", kernels);
+    return fmt::format("{} of {} may gain; the worst comes first.", count(Outlook::findings),
+                       kernels);
   }
 
   std::string answer_since(const std::string& baseline) const {
@@ -183,10 +180,16 @@ class TextPrinter {
     }
   }
 
-  void print_in_full(std::size_t index) {
+  void print_kernel(std::size_t index) {
     const ScannedKernel& kernel = scan_.kernels[index];
-    line(fmt::format("{}{}", kernel.demangled,
-                     kernel.facts.all_reads_seen ? "" : ": not all reads could be followed"));
+    if (!kernel.module) {
+      const ptx::Resources& used = *kernel.resources;
+      return line(fmt::format("{}: no PTX; {} registers, {} B shared, {} B local", names_[index],
+                              used.registers, used.shared_bytes, used.local_bytes));
+    }
+    line(fmt::format(
+        "{}: {}", kernel.demangled,
+        words_for(kernel.facts.all_reads_seen ? kernel.outlook : Outlook::not_followed)));
     for (const ptx::Table& table : kernel.facts.tables) {
       const std::string mark =
           table.obstacle.empty()
@@ -197,23 +200,24 @@ class TextPrinter {
     }
   }
 
-  void print_in_one_line(std::size_t index) {
-    const ScannedKernel& kernel = scan_.kernels[index];
-    if (!kernel.module) {
-      const ptx::Resources& used = *kernel.resources;
-      return line(fmt::format("{}: no PTX; {} registers, {} B shared, {} B local", names_[index],
-                              used.registers, used.shared_bytes, used.local_bytes));
+  // A few kernels are named, and more are counted.
+  void print_quiet_kernels() {
+    constexpr std::size_t kMostNamed = 3;
+    std::map<Outlook, std::vector<std::string>> quiet;
+    for (std::size_t i = 0; i < scan_.kernels.size(); ++i) {
+      const Outlook outlook = scan_.kernels[i].outlook;
+      if (outlook != Outlook::findings) quiet[outlook].push_back(abridged(names_[i]));
     }
-    std::vector<std::string> tables;
-    tables.reserve(kernel.facts.tables.size());
-    for (const ptx::Table& table : kernel.facts.tables) tables.push_back(describe_table(table));
-    const bool seen = kernel.facts.all_reads_seen;
-    line(fmt::format("{}: {}{}", names_[index],
-                     !seen                      ? "not all reads could be followed"
-                     : tables.empty()           ? "no tables"
-                     : gains_[index] == kLittle ? "little to gain"
-                                                : "nothing to gain",
-                     tables.empty() ? "" : "; reads " + join_with_and(tables)));
+    if (quiet.empty() || count(Outlook::nothing_to_gain) == scan_.kernels.size()) return;
+    std::vector<std::string> parts;
+    parts.reserve(quiet.size());
+    for (const auto& [outlook, names] : quiet) {
+      parts.push_back(fmt::format(
+          "{} in {}", words_for(outlook),
+          names.size() <= kMostNamed ? join_with_and(names) : counted(names.size(), "kernel")));
+    }
+    out_ << '\n';
+    prose(fmt::format("Without findings: {}. --all lists them.", join(parts, "; ")));
   }
 
   void print_notes() {
@@ -245,7 +249,6 @@ class TextPrinter {
   const Scan& scan_;
   std::ostream& out_;
   std::vector<std::string> names_;
-  std::vector<Gain> gains_;
   std::string here_ = current_folder();
   FirstSeen<int> obstacles_;
 };

@@ -23,7 +23,7 @@ class Schema(Scanning):
         for ptx, options, code in (
             (module(k=""), [], 0),
             (odd, ["gone.o"], 2),
-            (EVERY_KIND, ["--baseline=old.json"], 1),
+            (EVERY_KIND, ["--baseline=old.json", "--all"], 1),
         ):
             self.scan(ptx, "--sarif=a.sarif", *options, code=code)
             log = json.loads((self.folder / "a.sarif").read_text())

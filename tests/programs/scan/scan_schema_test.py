@@ -22,7 +22,9 @@ class Schema(ProgramTest):
 
         schema = json.loads((CHECKOUT / "programs/output/scan/scan.schema.json").read_text())
         (self.folder / "a.ptx").write_text(EVERY_KIND)
-        found = json.loads(self.readpath("scan", "a.ptx", "--json", "--emit", "out").stdout)
+        found = json.loads(
+            self.readpath("scan", "a.ptx", "--json", "--all", "--emit", "out").stdout
+        )
         jsonschema.validate(found, closed(schema))
         found["kernels"][0]["tables"][0]["loads"][0]["index"] = "other"
         self.assertRaises(jsonschema.ValidationError, jsonschema.validate, found, schema)

@@ -26,12 +26,30 @@ class ScanTest(Scanning):
             "/src/a.cu:7: counts: T (1 KiB): 6.00 cycles over 1 KiB, 4.0×", "".join(lines)
         )
         self.assertTrue(any(line.startswith("/src/a.cu:7: lanes: T (1 KiB): ") for line in lines))
-        self.assertIn("    /src/a.cu:7: 1 load of 4 B, per-lane", lines)
-        self.assertIn("idle: no tables", lines)
-        self.assertIn("plain: little to gain; reads argument 1 (pointer)", lines)
-        slowdowns = [found["predicted"]["slowdown"] for found in self.findings(EVERY_KIND)]
+        slowdowns = [found["predicted"]["slowdown"] for found in self.findings(EVERY_KIND, "--all")]
         self.assertEqual(len(slowdowns), 4)
         self.assertEqual(slowdowns, sorted(slowdowns, reverse=True))
+
+    def test_quiet_kernels_share_one_line_until_all_are_asked_for(self):
+        def said(count, *options):
+            quiet = {f"idle{n}": "" for n in range(count)}
+            return self.scan(module(k=BY_LANE + LOAD, **quiet), *options).stdout
+
+        self.assertIn("Without findings: nothing to gain in idle0 and idle1.", said(2))
+        self.assertIn("Without findings: nothing to gain in 500 kernels.", said(500))
+        self.assertEqual(said(500).count("\n"), said(2).count("\n"))
+        self.assertNotIn("1 load of", said(2))
+        listed = said(500, "--all").splitlines()
+        self.assertIn("idle499: nothing to gain", listed)
+        self.assertIn("    /src/a.cu:7: 1 load of 4 B, per-lane", listed)
+
+    def test_a_cure_that_gains_nothing_is_shown_only_on_request(self):
+        text = module(k=POINTER)
+        self.assertEqual(self.findings(text), [])
+        self.assertNotIn("__restrict__", self.scan(text).stdout)
+        (found,) = self.findings(text, "--all")
+        self.assertEqual((found["kind"], found["minor"]), ("not-read-only", True))
+        self.assertIn("where __ldg takes", " ".join(self.scan(text, "--all").stdout.split()))
 
     def test_prose_fits_the_terminal(self):
         self.scan(EVERY_KIND)
@@ -43,7 +61,7 @@ class ScanTest(Scanning):
     def test_each_reason_is_said_once(self):
         escapes = BY_LANE + LOAD + "st.shared.u64 [%r1], %rd1;"
         text = module(_Z1kIiEvv=escapes, _Z1kIfEvv=escapes, other=escapes)
-        said = " ".join(self.scan(text).stdout.split())
+        said = " ".join(self.scan(text, "--all").stdout.split())
         for words in ("may differ", "Cure:", "stored to memory", "a.cu:7: k<int> and 1 more: T"):
             self.assertEqual(said.count(words), 1, words)
         self.assertEqual(said.count("not all reads could be followed"), 3)
@@ -103,7 +121,7 @@ class ScanTest(Scanning):
             self.assertEqual(found["predicted"] is not None, priced)
 
     def test_restrict_is_not_advised_while_another_grid_may_write(self):
-        self.assertEqual(self.findings(module(k="griddepcontrol.wait;" + POINTER)), [])
+        self.assertEqual(self.findings(module(k="griddepcontrol.wait;" + POINTER), "--all"), [])
 
     def test_a_chosen_kernel_shows_its_loads(self):
         for name in ("_Z5l", r"lanes\(unsigned"):

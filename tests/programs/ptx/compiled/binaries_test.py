@@ -69,7 +69,7 @@ class Binaries(ProgramTest):
 
     def test_without_ptx_it_gives_the_flag_and_the_resources(self):
         for name in ("bare.fatbin", "a.cubin"):
-            said = self.readpath("scan", self.built / name).stdout
+            said = self.readpath("scan", self.built / name, "--all").stdout
             self.assertRegex(said, r"look_up: no PTX; \d+ registers")
             self.assertIn("NVCC_APPEND_FLAGS=-lineinfo", said)
             self.assertNotIn("nothing to gain", said)
@@ -77,7 +77,7 @@ class Binaries(ProgramTest):
             self.assertIsNone(found["kernels"][0]["tables"])
 
     def test_relocatable_code_keeps_its_names_and_its_stack(self):
-        said = " ".join(self.readpath("scan", self.built / "b.o").stdout.split())
+        said = " ".join(self.readpath("scan", self.built / "b.o", "--all").stdout.split())
         self.assertIn("copies: a local array (48 B)", said)
         self.assertIn("copies(int*): not all reads could be followed", said)
         self.assertIn(" own (constant, 32 B) cannot be moved", said)

@@ -57,7 +57,7 @@ def spelled(table):
 
 class Traps(ProgramTest):
     def scan(self, build):
-        found = json.loads(self.readpath("scan", build, "--json").stdout)
+        found = json.loads(self.readpath("scan", build, "--json", "--all").stdout)
         tables = {
             kernel["name"]: [table for table in kernel["tables"] if table["label"] != "argument 2"]
             for kernel in found["kernels"]
