@@ -22,29 +22,33 @@ std::string bare_name(std::string_view mangled) {
 
 // A fault of one table in one kernel, on however many lines, as the JSON names it.
 struct Fault {
-  std::string kind, kernel, table;
+  std::string kind, kernel, table, cause;
 
   auto operator<=>(const Fault&) const = default;  // NOLINT(modernize-use-nullptr)
 
-  // The compiler numbers stack frames and arguments, so only a symbol is known by its name.
+  // The compiler numbers stack frames and arguments, so only a symbol is known by its name. Local
+  // memory is one kind, as 0.2.0 called some arrays copies.
   std::string fingerprint() const {
-    const bool unnamed =
-        kind == name_of(Finding::local_copy) || table.starts_with(kernel + "_param_");
-    return fmt::format("{} {} {}", kind, bare_name(kernel), unnamed ? "" : bare_name(table));
+    if (kind.starts_with("local-")) return "local " + bare_name(kernel);
+    const bool argument = table.starts_with(kernel + "_param_");
+    return fmt::format("{} {} {}", kind, bare_name(kernel),
+                       argument ? "argument" : bare_name(table));
   }
 
   // Tells which of several faults with one fingerprint is the new one.
-  std::string details() const { return ptx::demangle(kernel); }
+  std::string details() const { return ptx::demangle(kernel) + cause; }
 };
 
 Fault fault_of(const Finding& finding, const ScannedKernel& kernel) {
-  return {std::string(name_of(finding.kind)), kernel.name, table_names(finding, kernel)[0]};
+  return {std::string(name_of(finding.kind)), kernel.name, table_names(finding, kernel)[0],
+          std::string(finding.local ? name_of(finding.local->cause) : "")};
 }
 
 Fault read_fault(const JsonField& finding) {
   const std::vector<JsonField> tables = finding["tables"].required().items();
   if (tables.empty()) finding["tables"].refuse("is empty");
-  return {finding["kind"].required().text(), finding["kernel"].required().text(), tables[0].text()};
+  return {finding["kind"].required().text(), finding["kernel"].required().text(), tables[0].text(),
+          finding["cause"].text()};
 }
 
 }  // namespace

@@ -61,6 +61,8 @@ Price Prices::of(const Finding& finding, ptx::Space space) {
                  loop_counter(space == ptx::Space::argument ? Path::param : Path::constant, span);
     case Finding::local_copy:
       return price = local_copy(span);
+    case Finding::local_array:
+      return price = {.lacking = "the cost depends on how often the array is used"};
     default:
       return price = plain_load();
   }

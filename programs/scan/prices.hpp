@@ -15,7 +15,7 @@ class Prices {
   /// For these findings alone. `source` names the run in messages.
   Prices(const Run& run, std::string source, const std::vector<Finding>& findings);
 
-  /// `space` is that of the finding's table.
+  /// `space` is where the finding's loads read.
   Price of(const Finding& finding, ptx::Space space);
 
  private:

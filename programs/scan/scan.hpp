@@ -25,7 +25,7 @@ struct Emitted {
 };
 
 /// What can be said of a kernel: the first of these that holds.
-enum class Outlook : std::uint8_t { no_ptx, findings, not_followed, nothing_to_gain };
+enum class Outlook : std::uint8_t { no_ptx, findings, not_followed, needs_try, nothing_to_gain };
 
 struct ScannedKernel {
   std::size_t input = 0;
@@ -37,10 +37,17 @@ struct ScannedKernel {
   bool stack_known = false;  // `resources` shows how much local memory it really has
   Outlook outlook = Outlook::no_ptx;
 
+  bool all_followed() const { return facts.all_reads_seen && !facts.remarks.stray_reads; }
   std::int64_t local_bytes() const {
     return stack_known || !module ? resources->local_bytes : facts.local_bytes;
   }
 };
+
+/// With threadIdx.x / 32 as one value for a warp.
+inline ptx::Index index_of(const ptx::Load& load) {
+  return load.habit.per_warp && load.index == ptx::Index::per_lane ? ptx::Index::uniform
+                                                                   : load.index;
+}
 
 /// Predicted from a run. If that lacks the cases, `lacking` says so and there are no figures.
 struct Price {
@@ -52,21 +59,31 @@ struct Price {
 };
 
 struct Finding {
-  enum Kind { per_lane_constant, loop_counter, local_copy, not_read_only };
-  static constexpr std::array kKinds = {per_lane_constant, loop_counter, local_copy, not_read_only};
+  enum Kind { per_lane_constant, loop_counter, local_copy, local_array, not_read_only };
+  static constexpr std::array kKinds = {per_lane_constant, loop_counter, local_copy, local_array,
+                                        not_read_only};
   Kind kind;
   std::size_t kernel;
-  std::vector<std::size_t> tables;
+  std::vector<std::size_t> tables;  // none for the two kinds of local memory
   std::uint32_t file = 0, line = 0;
   int width = 4;
   std::int64_t span = 0;  // the bytes that the load may reach
   Price price;
-  bool minor = false;   // the load itself costs no more than its cure
-  bool is_new = false;  // it is not minor, and the baseline lacks it
+  std::optional<ptx::LocalObject> local;
+  bool minor = false;      // the load itself costs no more than its cure
+  bool confirmed = false;  // the kernel's machine code has that kind of load
+  bool is_new = false;     // it is not minor, and the baseline lacks it
 };
 
 inline std::string_view name_of(Finding::Kind kind) {
-  return std::array{"per-lane-constant", "loop-counter", "local-copy", "not-read-only"}[kind];
+  return std::array{"per-lane-constant", "loop-counter", "local-copy", "local-array",
+                    "not-read-only"}[kind];
+}
+
+inline std::string_view name_of(ptx::LocalObject::Cause cause) {
+  return std::array{"copied-argument", "addressed-argument", "written-argument", "passed-by-value",
+                    "copied-table",    "literals",           "unfolded-table",   "scratch",
+                    "math-library"}[cause];
 }
 
 /// As in the PTX. There is at least one.

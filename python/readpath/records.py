@@ -171,7 +171,7 @@ class ScannedKernel(TypedDict):
     demangled: str
     input: str
     architecture: str | None
-    outlook: Literal["no-ptx", "findings", "not-followed", "nothing-to-gain"]
+    outlook: Literal["no-ptx", "findings", "not-followed", "needs-try", "nothing-to-gain"]
     local_bytes: int
     resources: dict[str, Any] | None
     tables: list[ScannedTable] | None
@@ -181,6 +181,8 @@ class Finding(TypedDict):
     kind: str
     kernel: str
     tables: list[str]
+    cause: str | None
+    confirmed: bool
     minor: bool
     new: bool | None
     file: str | None

@@ -54,7 +54,7 @@ class Places {
 };
 
 Json outlook_json(Outlook outlook) {
-  return std::array{"no-ptx", "findings", "not-followed",
+  return std::array{"no-ptx", "findings", "not-followed", "needs-try",
                     "nothing-to-gain"}[static_cast<int>(outlook)];
 }
 
@@ -80,7 +80,7 @@ void write_table(const ScannedKernel& kernel, std::size_t index, const Json& mov
                {"moves", moves}},
               out);
   write_list("loads", table.loads, 6, out, [&](const ptx::Load& load, std::size_t) {
-    out << fmt::format(R"({{"index":"{}","width":{},{}}})", ptx::name_of(load.index),
+    out << fmt::format(R"({{"index":"{}","width":{},{}}})", ptx::name_of(index_of(load)),
                        load.width == 0 ? "null" : std::to_string(load.width),
                        places.fields(kernel, load.file, load.line));
   });
@@ -120,6 +120,8 @@ Json finding_json(const Finding& finding, const ScannedKernel& kernel, bool comp
   return {{"kind", name_of(finding.kind)},
           {"kernel", kernel.name},
           {"tables", table_names(finding, kernel)},
+          {"cause", finding.local ? Json(name_of(finding.local->cause)) : Json()},
+          {"confirmed", finding.confirmed},
           {"minor", finding.minor},
           {"new", compared ? Json(finding.is_new) : Json()},
           {"message", told.fault},
@@ -154,7 +156,7 @@ void print_json(const Scan& scan, std::ostream& out) {
   std::string start;
   write_list("findings", scan.findings, 2, out, [&](const Finding& finding, std::size_t i) {
     const ScannedKernel& kernel = scan.kernels[finding.kernel];
-    if (i == 0 || apart_from_place(i) != apart_from_place(i - 1)) {
+    if (i == 0 || finding.local || apart_from_place(i) != apart_from_place(i - 1)) {
       start = in_one_line(finding_json(finding, kernel, scan.baseline.has_value()));
       start.back() = ',';
     }

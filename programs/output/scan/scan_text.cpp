@@ -62,9 +62,23 @@ std::string describe_table(const ptx::Table& table) {
       table.bytes ? ", " + format_rough_size(static_cast<double>(*table.bytes)) : "");
 }
 
+// Their reads are among those that are not followed.
+std::string describe_targets(const ptx::Module& module, const ptx::Table& table) {
+  if (table.space != ptx::Space::constant && table.space != ptx::Space::global) return "";
+  if (table.variable >= module.variables.size()) return "";  // a function declares it
+  FirstSeen<int> targets;
+  for (const std::string_view name : module.variables[table.variable].mentions) {
+    if (module.symbols.contains(name)) targets.index_of(ptx::demangle(name));
+  }
+  std::vector<std::string> names;
+  names.reserve(targets.items.size());
+  for (const auto& target : targets.items) names.push_back(target.first);
+  return names.empty() ? "" : ", which points to " + join_with_and(names);
+}
+
 std::string_view words_for(Outlook outlook) {
   return std::array{"no PTX", "see above", "not all reads could be followed",
-                    "nothing to gain"}[static_cast<int>(outlook)];
+                    "only `readpath try` can tell", "nothing to gain"}[static_cast<int>(outlook)];
 }
 
 class TextPrinter {
@@ -171,7 +185,7 @@ class TextPrinter {
   void print_loads(const ScannedKernel& kernel, const ptx::Table& table) {
     std::map<std::tuple<std::uint32_t, std::uint32_t, ptx::Index, int>, std::size_t> alike;
     for (const ptx::Load& load : table.loads)
-      ++alike[{load.file, load.line, load.index, load.width}];
+      ++alike[{load.file, load.line, index_of(load), load.width}];
     for (const auto& [key, count] : alike) {
       const auto& [file, at, index, width] = key;
       line(fmt::format("    {}{}{}, {}", at == 0 ? "" : place_of(kernel, file, at) + ": ",
@@ -187,15 +201,15 @@ class TextPrinter {
       return line(fmt::format("{}: no PTX; {} registers, {} B shared, {} B local", names_[index],
                               used.registers, used.shared_bytes, used.local_bytes));
     }
-    line(fmt::format(
-        "{}: {}", kernel.demangled,
-        words_for(kernel.facts.all_reads_seen ? kernel.outlook : Outlook::not_followed)));
+    line(fmt::format("{}: {}", kernel.demangled,
+                     words_for(kernel.all_followed() ? kernel.outlook : Outlook::not_followed)));
     for (const ptx::Table& table : kernel.facts.tables) {
       const std::string mark =
           table.obstacle.empty()
               ? ""
               : fmt::format(" cannot be moved [{}]", obstacles_.index_of(obstacle_of(table)) + 1);
-      line(fmt::format("  {}{}", describe_table(table), mark));
+      line(fmt::format("  {}{}{}", describe_table(table), describe_targets(*kernel.module, table),
+                       mark));
       print_loads(kernel, table);
     }
   }

@@ -66,4 +66,21 @@ std::string dump_cubins(const std::filesystem::path& file, const std::string& ar
   return dump_with({"-elf", "-arch", architecture}, file);
 }
 
+bool extract_cubins(const std::filesystem::path& file, const std::string& architecture,
+                    const std::filesystem::path& folder) {
+  for (std::filesystem::path program : places_of_cuobjdump()) {
+    if (program.has_parent_path()) program = std::filesystem::absolute(program);
+    try {
+      // cuobjdump writes only to its current folder.
+      const Transcript done =
+          run_for_output({"env", "-C", folder, program, "-all", "-xelf", "." + architecture + ".",
+                          std::filesystem::absolute(file)});
+      if (done.exit.status() == 0) return true;
+    } catch (const std::system_error&) {
+      break;
+    }
+  }
+  return false;
+}
+
 }  // namespace readpath::ptx

@@ -16,7 +16,18 @@ std::optional<std::int64_t> literal_in(const Code& code, Operand value) {
   return value.kind == Operand::number ? std::optional(value.value) : std::nullopt;
 }
 
-// Whether a value is only literals and pieces of tables, cut or packed. Lists the loads.
+// The bytes that stores of literals leave. Returns false where two stores disagree.
+bool write_literal(std::map<std::int64_t, char>& bytes, std::int64_t offset, int width,
+                   std::int64_t value) {
+  for (int i = 0; i < width; ++i) {
+    const auto byte = static_cast<char>(value >> std::min(8 * i, 63));
+    if (bytes.try_emplace(offset + i, byte).first->second != byte) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
 bool find_copied_loads(const Flow& flow, const Operand& value, std::vector<Id>& loads) {
   std::vector<Operand> work = {value};
   for (int steps = 0; !work.empty(); ++steps) {
@@ -43,18 +54,6 @@ bool find_copied_loads(const Flow& flow, const Operand& value, std::vector<Id>& 
   }
   return true;
 }
-
-// The bytes that stores of literals leave. Returns false where two stores disagree.
-bool write_literal(std::map<std::int64_t, char>& bytes, std::int64_t offset, int width,
-                   std::int64_t value) {
-  for (int i = 0; i < width; ++i) {
-    const auto byte = static_cast<char>(value >> std::min(8 * i, 63));
-    if (bytes.try_emplace(offset + i, byte).first->second != byte) return false;
-  }
-  return true;
-}
-
-}  // namespace
 
 bool LocalTables::describe(Id origin, Table& table) {
   const Code& code = flow_.code;

@@ -5,6 +5,9 @@
 
 namespace readpath::ptx {
 
+/// Whether a value is only literals and pieces of tables, cut or packed. Lists the loads.
+bool find_copied_loads(const Flow& flow, const Operand& value, std::vector<Id>& loads);
+
 class LocalTables {
  public:
   explicit LocalTables(const Flow& flow) : flow_(flow) {}

@@ -5,6 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "programs/ptx/flow/webs.hpp"
+#include "programs/ptx/remarks/habits.hpp"
+#include "programs/ptx/remarks/memory.hpp"
 #include "programs/ptx/tables/local_tables.hpp"
 
 namespace readpath::ptx {
@@ -102,9 +105,11 @@ Load describe_load(const Flow& flow, const Access& access, Table& table) {
 
 class TableFinder {
  public:
-  TableFinder(const Module& module, ModuleFacts& facts, Id function)
-      : facts_(facts),
-        flow_(decode(module, function, facts.address_taken)),
+  TableFinder(const Module& module, ModuleFacts& facts, Code code)
+      : module_(module),
+        facts_(facts),
+        flow_(std::move(code)),
+        habits_(find_habits(module, flow_)),
         locals_(flow_),
         obstacle_(obstacle_in(module, flow_.code)),
         calls_other_module_(call_to_other_module(module, flow_.code).has_value()) {}
@@ -137,7 +142,30 @@ class TableFinder {
       kernel.all_reads_seen &= table.space == Space::pointer || !flow_.uses[id].escapes;
       kernel.tables.push_back(std::move(table));
     }
+    kernel.remarks = remark_on_memory(module_, flow_, kernel.tables);
     return kernel;
+  }
+
+  // A table seems written if its register later holds an output's address. The moves go by the
+  // registers as they are, so such a table is only listed.
+  std::vector<Table> find_hidden_tables(const Kernel& kernel) const {
+    std::vector<Id> reused;
+    for (Id reg = 0; reg < flow_.code.registers.size(); ++reg) {
+      const auto set = flow_.origins.of({0, reg, Operand::reg});
+      const auto written = [&](Id id) { return flow_.uses[id].written; };
+      if (set.size() > 1 && flow_.code.registers[reg].definitions > 1 &&
+          std::ranges::any_of(set, written))
+        reused.push_back(reg);
+    }
+    auto split = reused.empty() ? std::nullopt : split_registers(flow_.code, reused);
+    if (!split) return {};
+    ModuleFacts unshared = facts_;
+    std::vector<Table> tables = TableFinder(module_, unshared, std::move(*split)).run().tables;
+    std::erase_if(tables, [&](const Table& table) {
+      return std::ranges::count(kernel.tables, table.name, &Table::name) > 0;
+    });
+    for (Table& table : tables) table.obstacle = "its register also holds the address of an output";
+    return tables;
   }
 
  private:
@@ -209,6 +237,7 @@ class TableFinder {
     for (const Access& access : use.loads) {
       Load& load = table.loads.emplace_back(describe_load(flow_, access, table));
       load.copies = locals_.fills_one(access.instruction);
+      load.habit = habits_[access.instruction];
       looked_up |= load.index != Index::fixed && !load.copies;
     }
     if (!looked_up && origin.space == Space::argument) return std::nullopt;
@@ -231,8 +260,10 @@ class TableFinder {
     }
   }
 
+  const Module& module_;
   ModuleFacts& facts_;
   const Flow flow_;
+  const std::vector<Habit> habits_;
   LocalTables locals_;
   std::string obstacle_;  // to every move in this kernel
   bool calls_other_module_;
@@ -250,8 +281,10 @@ std::vector<Kernel> find_tables(const Module& module) {
   try {
     for (Id id = 0; id < module.functions.size(); ++id) {
       const Function& function = module.functions[id];
-      if (function.kernel && function.defined)
-        kernels.push_back(TableFinder(module, facts, id).run());
+      if (!function.kernel || !function.defined) continue;
+      TableFinder finder(module, facts, decode(module, id, facts.address_taken));
+      Kernel& kernel = kernels.emplace_back(finder.run());
+      kernel.hidden_tables = finder.find_hidden_tables(kernel);
     }
   } catch (const Malformed& fault) {
     explain(module, fault);

@@ -6,6 +6,7 @@
 
 #include <array>
 
+#include "programs/ptx/remarks/remarks.hpp"
 #include "programs/ptx/syntax/module.hpp"
 
 namespace readpath::ptx {
@@ -36,6 +37,7 @@ struct Load {
   bool copies = false;                                // it fills a local table
   std::uint16_t address_bits = 64, result_bits = 32;  // of its registers
   bool thinning = false;  // a counter in a loop that some lanes may leave before others
+  Habit habit;
 };
 
 /// An instruction that makes a table's address, or only changes the address's space.
@@ -82,6 +84,9 @@ struct Kernel {
   bool reads_shared_size = false;
   bool waits_for_grid = false;  // griddepcontrol.wait: before it, inputs may not be written yet
   bool all_reads_seen = true;   // false if it calls unknown code, or a table's address escapes
+
+  Remarks remarks;
+  std::vector<Table> hidden_tables;  // behind a register that is used again; none can be moved
 };
 
 /// Throws InputError for a malformed instruction.

@@ -220,7 +220,8 @@ Flow::Flow(Code decoded)
     const Origin& origin = origins.all()[id];
     if (origin.space == Space::local && !origin.frame) arrays[{origin.symbol, origin.offset}] = id;
   }
-  lanes = compare_lanes(code, readers, writers_of(code), UseFinder(*this).run());
+  own_memory = UseFinder(*this).run();
+  lanes = compare_lanes(code, readers, writers_of(code), own_memory);
 }
 
 std::int64_t Flow::bytes_of(Id id) const {

@@ -31,7 +31,8 @@ struct Flow {
   const Lists readers;
   const Origins origins;
   const Ranges ranges;
-  std::vector<Use> uses;  // by origin
+  std::vector<Use> uses;         // by origin
+  std::vector<bool> own_memory;  // by instruction: it loads what may be a thread's own
   Lanes lanes;
 
   /// Where an array on the stack ends: at the next one, or with its frame.

@@ -123,6 +123,46 @@ class ScanTest(Scanning):
     def test_restrict_is_not_advised_while_another_grid_may_write(self):
         self.assertEqual(self.findings(module(k="griddepcontrol.wait;" + POINTER), "--all"), [])
 
+    def outlook(self, text):
+        (kernel,) = json.loads(self.scan(text, "--json").stdout)["kernels"]
+        return kernel["outlook"]
+
+    def test_nothing_to_gain_is_said_only_where_the_code_shows_it(self):
+        stream = "mov.u32 %r3, %tid.x; ld.param.u64 %rd1, [p]; mad.wide.u32 %rd2, %r3, 4, %rd1;"
+        stream += "ld.global.nc.u32 %r1, [%rd2];"
+        gather = stream + "mad.wide.u32 %rd3, %r1, 4, %rd1; ld.global.nc.u32 %r2, [%rd3];"
+        chase = stream + "ld.global.u64 %rd3, [%rd2]; ld.global.u32 %r2, [%rd3];"
+        for body, outlook, words in (
+            (stream, "nothing-to-gain", "Found nothing to gain"),
+            (gather, "needs-try", "only `readpath try` can tell in k"),
+            (chase, "not-followed", "not all reads could be followed in k"),
+        ):
+            self.assertEqual(self.outlook(module(k=body)), outlook)
+            said = self.scan(module(k=body)).stdout
+            self.assertIn(words, said)
+            self.assertEqual("nothing to gain" in said, body is stream)
+
+    def test_a_reused_register_does_not_hide_a_table(self):
+        def tables(between):
+            body = "ld.param.u64 %rd1, [p]; ld.global.u32 %r1, [%rd1]; setp.eq.u32 %p1, %r1, 0;"
+            body += f"{between} ld.param.u64 %rd1, [q]; L: st.global.u32 [%rd1], %r1;"
+            text = module(k=body).replace(".u64 p)", ".u64 p, .param .u64 q)")
+            (kernel,) = json.loads(self.scan(text, "--json", "--emit=out").stdout)["kernels"]
+            self.assertEqual(list((self.folder / "out").iterdir()), [])
+            return [(table["label"], table["movable"]) for table in kernel["tables"]]
+
+        self.assertEqual(tables(""), [("argument 1", False)])
+        self.assertEqual(tables("@%p1 bra M; add.u32 %r1, %r1, 1; M:"), [("argument 1", False)])
+        for may_reach_the_store in ("@%p1 bra L;", "@%p1"):
+            self.assertEqual(tables(may_reach_the_store), [])
+
+    def test_a_module_with_too_many_constants_is_told_so(self):
+        for more, told in ((64512, False), (64513, True)):
+            text = module(k=BY_LANE + LOAD) + f".const .align 4 .b8 U[{more}];"
+            said = " ".join(self.scan(text).stdout.split())
+            self.assertEqual("constants take 65,537 bytes, which is over the limit" in said, told)
+            self.assertEqual("64 KiB" in said, told)
+
     def test_a_chosen_kernel_shows_its_loads(self):
         for name in ("_Z5l", r"lanes\(unsigned"):
             self.assertIn("1 of 1 kernel", self.scan(EVERY_KIND, "--kernel", name).stdout)

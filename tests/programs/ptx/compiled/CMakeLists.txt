@@ -39,6 +39,10 @@ readpath_test_program(ptx_program_tests LABEL cpu LIBRARIES readpath_ptx)
 readpath_use_traps(ptx_program_tests)
 
 find_program(cuobjdump cuobjdump NO_CACHE HINTS ${CUDAToolkit_BIN_DIR} ${READPATH_DEPS}/bin)
+find_program(nvdisasm nvdisasm NO_CACHE HINTS ${CUDAToolkit_BIN_DIR})
+list(JOIN nvcc "' '" quoted)
+target_compile_definitions(ptx_program_tests PRIVATE
+  NVCC="'${quoted}'" CUOBJDUMP="${cuobjdump}" NVDISASM="${nvdisasm}")
 if(cuobjdump)
   readpath_python_tests(ptx TRAPS=${traps_folder} NVCC=${CMAKE_CUDA_COMPILER}
     CCBIN=${CMAKE_CUDA_HOST_COMPILER} READPATH_CUOBJDUMP=${cuobjdump})
