@@ -8,6 +8,18 @@
 namespace readpath::ptx {
 namespace {
 
+// ptxas also splits a path at a backslash, such as the last one of `d\303\274nn.cu`. The folder
+// then ends within a letter of UTF-8.
+std::string rejoined(std::string_view directory, std::string_view name) {
+  const std::string_view letter =
+      directory.substr(std::min(directory.rfind("\\3"), directory.size()));
+  const std::size_t bytes = letter < "\\340" ? 2 : letter < "\\360" ? 3 : 4;
+  if (!letter.empty() && letter.size() < 4 * bytes && name.starts_with('2')) {
+    return std::string(directory).append("\\").append(name);
+  }
+  return std::filesystem::path(directory) / name;
+}
+
 // A linked cubin has a table for each unit, one after the other.
 class LineTableReader {
  public:
@@ -38,10 +50,10 @@ class LineTableReader {
     take_line(section);  // Entry Dir Time Size Name
     for (std::string_view line; !(line = take_line(section)).empty();) {
       const std::int64_t entry = number_after(take_word(line), "");
-      const std::filesystem::path directory = directories_[number_after(take_word(line), "")];
+      const std::string_view directory = directories_[number_after(take_word(line), "")];
       take_word(line);
       take_word(line);
-      files_[entry] = directory / line;
+      files_[entry] = rejoined(directory, line);
     }
   }
 

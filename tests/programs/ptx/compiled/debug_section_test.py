@@ -29,7 +29,7 @@ class DebugSection(ProgramTest):
         return json.loads(self.readpath("scan", "--json", *arguments).stdout)["kernels"]
 
     def test_a_cubin_gives_the_tables_and_lines_of_its_ptx(self):
-        source = self.folder / "a földer" / "two words.cu"
+        source = self.folder / "a földer é" / "2 wörds 表.cu"
         source.parent.mkdir()
         shutil.copy(TRAPS, source)
         self.nvcc("-ptx", "-lineinfo", "-arch=compute_75", source, "-o", "a.ptx")
