@@ -6,6 +6,7 @@
 #include "programs/ptx/binaries/cuobjdump.hpp"
 #include "programs/ptx/binaries/debug_ptx.hpp"
 #include "programs/ptx/binaries/dump_text.hpp"
+#include "programs/ptx/binaries/link.hpp"
 
 namespace readpath::ptx {
 namespace {
@@ -47,9 +48,7 @@ std::set<std::string> architectures_to_search(const Unpacked& unpacked, int gpu)
   return architectures;
 }
 
-}  // namespace
-
-Unpacked unpack_dump(std::string_view text) {
+Unpacked units_in(std::string_view text) {
   Dump dump = read_dump(text);
   Unpacked unpacked{{}, std::move(dump.resources), dump.relocatable};
   for (const EmbeddedPtx& module : dump.modules) {
@@ -58,14 +57,23 @@ Unpacked unpack_dump(std::string_view text) {
   return unpacked;
 }
 
+}  // namespace
+
+Unpacked unpack_dump(std::string_view text) {
+  Unpacked unpacked = units_in(text);
+  link_units(unpacked.modules);
+  return unpacked;
+}
+
 Unpacked unpack_binary(const std::filesystem::path& file, int gpu) {
-  Unpacked unpacked = unpack_dump(dump_cuda_code(file));
+  Unpacked unpacked = units_in(dump_cuda_code(file));
   for (const std::string& architecture : architectures_to_search(unpacked, gpu)) {
     const std::string name = file.string() + " (PTX of a debug section)";
     for (std::string& module : debug_ptx_in(dump_cubins(file, architecture), name)) {
       unpacked.modules.push_back(std::move(module));
     }
   }
+  link_units(unpacked.modules);
   return unpacked;
 }
 

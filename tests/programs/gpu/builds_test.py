@@ -31,6 +31,27 @@ int main() {
   return cudaDeviceSynchronize();
 }
 """
+UNIT_WITH_TABLE = """
+__constant__ unsigned steps[256] = {3, 1, 4, 1, 5, 9, 2, 6};
+__device__ unsigned scramble(unsigned x) {
+  for (int i = 0; i < 32; ++i) x = x * 2654435761u + steps[x >> 24];
+  return x;
+}
+"""
+CALLING_UNIT = """
+__device__ unsigned scramble(unsigned x);
+__global__ void hash(unsigned* out) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = scramble(i);
+}
+int main() {
+  static unsigned values[1 << 20];
+  unsigned* out = nullptr;
+  cudaMalloc(&out, sizeof values);
+  for (int i = 0; i < 4; ++i) hash<<<4096, 256>>>(out);
+  return cudaMemcpy(values, out, sizeof values, cudaMemcpyDeviceToHost);
+}
+"""
 TRITON = """
 import torch, triton, triton.language as tl
 
@@ -46,22 +67,35 @@ torch.cuda.synchronize()
 
 
 @unittest.skipUnless(shutil.which("nvcc") and find_spec("tree_sitter_cuda"), "needs nvcc, a parser")
-class MachineCode(TryTest):
+class CompiledTest(TryTest):
     def build(self, *options):
         words = ["nvcc", "-arch=native", "app.cu", "-o", "app", *options]
         subprocess.run(words, cwd=self.folder, check=True)
 
+    def patched_and_checked(self, *options):
+        """The program's one kernel."""
+        self.build(*options)
+        (kernel,) = self.tried("--out=before.json", "--patch=a.diff", "--", "./app").values()
+        self.assertEqual(kernel["best"]["verdict"], "move")
+        subprocess.run(["patch", "-sp1", "-i", "a.diff"], cwd=self.folder, check=True)
+        self.build(*options)
+        checked = json.loads(self.readpath("check", "--json", "before.json", "--", "./app").stdout)
+        self.assertEqual(checked["verdict"], "same")
+        return kernel
+
+
+class MachineCode(CompiledTest):
     def test_lineinfo_is_all_that_a_patch_needs(self):
         shutil.copy(CHECKOUT / "examples/gamma.cu", self.folder / "app.cu")
         self.build()
         self.assertIn("-lineinfo", self.tried("--", "./app", code=3)["_Z7correctPKhPfi"]["reason"])
-        self.build("-lineinfo")
-        (kernel,) = self.tried("--out=before.json", "--patch=a.diff", "--", "./app").values()
-        self.assertEqual((kernel["best"]["verdict"], kernel["best"]["proof"]), ("move", "replayed"))
-        subprocess.run(["patch", "-sp1", "-i", "a.diff"], cwd=self.folder, check=True)
-        self.build()
-        checked = json.loads(self.readpath("check", "--json", "before.json", "--", "./app").stdout)
-        self.assertEqual(checked["verdict"], "same")
+        self.assertEqual(self.patched_and_checked("-lineinfo")["best"]["proof"], "replayed")
+
+    def test_a_table_of_another_unit_gets_a_patch(self):
+        (self.folder / "app.cu").write_text(CALLING_UNIT)
+        (self.folder / "table.cu").write_text(UNIT_WITH_TABLE)
+        self.patched_and_checked("-lineinfo", "-rdc=true", "table.cu")
+        self.assertIn("__device__ unsigned steps", (self.folder / "table.cu").read_text())
 
     def test_variants_keep_the_builds_limit_on_registers(self):
         (self.folder / "app.cu").write_text(MANY_REGISTERS)
