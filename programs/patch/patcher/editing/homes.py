@@ -261,6 +261,9 @@ def settle(patch: Patch, table: Table, change: Change) -> tuple[Table, int]:
     wanted = max(use["widest_anywhere"], WORD_BYTES * needs_words, use["align"])
     align = wanted if wanted > use["align"] else 0
     is_twinned = new != old and change["keeps_both"] and table.space != "local"
+    # Python may fill a symbol or hand on its address by name, where no search would find it.
+    if table.at.file.is_script and (is_twinned or new == HOMES["constant"] != old):
+        raise Unsafe(f"Python code may write to {table.name}")
     if new == HOMES["constant"] != old and not is_twinned:
         check_for_constant_memory(table, use)
     if table.is_in_function and is_twinned:

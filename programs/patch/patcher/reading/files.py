@@ -9,7 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 from ..facts import Hidden
+from .scripts import only_cuda_strings
 
+KERNEL_HEAD = re.compile(r"[^;{}=]*\b__global__\b[^;{}=]*\)\s*\{?\s*")
 SUFFIXES = {".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".c", ".cc", ".cpp", ".cxx", ".inc", ".inl"}
 SUFFIXES |= {".tpp", ".tcc", ".ipp", ".icc", ".def"}
 MOST_FILES = 200_000
@@ -57,14 +59,22 @@ class File:
     def name(self) -> str:
         return os.fsencode(self.path.name).decode("latin-1")
 
+    @property
+    def is_script(self) -> bool:
+        return self.path.suffix == ".py"
+
+    @cached_property
+    def _cuda(self) -> str:
+        return only_cuda_strings(self.text) if self.is_script else self.text
+
     @cached_property
     def code(self) -> str:
         """The text with comments and strings blanked."""
-        return NOT_CODE.sub(_without_prose, self.text)
+        return NOT_CODE.sub(_without_prose, self._cuda)
 
     @cached_property
     def uncommented(self) -> str:
-        return NOT_CODE.sub(lambda m: " " * len(m[0]) if m[0][0] == "/" else m[0], self.text)
+        return NOT_CODE.sub(lambda m: " " * len(m[0]) if m[0][0] == "/" else m[0], self._cuda)
 
     @cached_property
     def directives(self) -> list[re.Match[str]]:
@@ -84,6 +94,20 @@ class File:
                     found.append((first.end(), directive.start(), first[2].strip()))
             if directive[1].startswith(("if", "el")):
                 opened.append(directive)
+        return found
+
+    @cached_property
+    def twin_heads(self) -> list[tuple[range, range]]:
+        """Where an #if and its #else each start one kernel: the head of a build that defines
+        nothing, and the other."""
+        found = []
+        for opening, middle, closing in zip(*(self.directives[skip:] for skip in range(3))):
+            if opening[1].startswith("if") and (middle[1], closing[1]) == ("else", "endif"):
+                first = range(opening.end(), middle.start())
+                second = range(middle.end(), closing.start())
+                if all(KERNEL_HEAD.fullmatch(self.code, h.start, h.stop) for h in (first, second)):
+                    is_negated = opening[1] == "ifndef" or opening[2].lstrip().startswith("!")
+                    found.append((first, second) if is_negated else (second, first))
         return found
 
     def is_conditional(self, at: int) -> bool:
@@ -201,6 +225,13 @@ class Project:
         self._files: dict[Path, File | None] = {}
         self._containing: dict[str, list[File]] = {}
         self._found_all = True
+        self._reads_scripts = False
+
+    def read_scripts(self) -> None:
+        """From now on, a search also finds CUDA C++ in the strings of Python files."""
+        if not self._reads_scripts:
+            self._containing.clear()
+        self._reads_scripts = True
 
     def open(self, name: str) -> File | None:
         return self._read(self.root / os.fsdecode(name.encode("latin-1")))
@@ -228,7 +259,10 @@ class Project:
                 self._found_all = False
                 break
             for name in sorted(names):
-                if os.path.splitext(name)[1].lower() in SUFFIXES and ".cudafe1." not in name:
+                if (
+                    os.path.splitext(name)[1].lower() in {*SUFFIXES, ".py"}
+                    and ".cudafe1." not in name
+                ):
                     found.setdefault(name, []).append(Path(folder, name))
         return found
 
@@ -240,14 +274,23 @@ class Project:
         paths = [p for p in self._paths.get(name.name, []) if p.parts[-len(tail) :] == tail]
         return [file for file in map(self._read, paths) if file]
 
+    def _read_all(self, scripts: bool) -> list[File]:
+        named = (paths for name, paths in self._paths.items() if name.endswith(".py") == scripts)
+        files = (self._read(path) for paths in named for path in paths)
+        return list(dict.fromkeys(file for file in files if file))
+
     @cached_property
     def _sources(self) -> list[File]:
-        files = (self._read(path) for paths in self._paths.values() for path in paths)
-        return list(dict.fromkeys(file for file in files if file))
+        return self._read_all(scripts=False)
+
+    @cached_property
+    def _scripts(self) -> list[File]:
+        return [file for file in self._read_all(scripts=True) if "__global__" in file.text]
 
     def containing(self, text: str) -> list[File]:
         if text not in self._containing:
             if self._paths and not self._found_all:
                 raise Hidden("the working folder has too many files to search")
-            self._containing[text] = [file for file in self._sources if text in file.text]
+            files = [*self._sources, *(self._scripts if self._reads_scripts else [])]
+            self._containing[text] = [file for file in files if text in file.text]
         return self._containing[text]

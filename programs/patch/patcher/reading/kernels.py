@@ -50,10 +50,11 @@ def body_of(function: Declared) -> Node:
 
 
 class Kernel:
-    def __init__(self, unit: Unit, use: Use) -> None:
+    def __init__(self, unit: Unit, use: Use, may_have_twin_head: bool = False) -> None:
+        """Most edits of a body rely on the types in its head, which another build may change."""
         self.unit = unit
         _, self.name, spelt = split_name(use["kernel"])
-        self.definition = self._find(use["kernel_place"])
+        self.definition = self._find(use["kernel_place"], may_have_twin_head)
         self.file: File = self.definition.name.file
         self.body = body_of(self.definition)
         template = self.definition.holder.parent
@@ -67,7 +68,7 @@ class Kernel:
         if spelt and not is_template:
             raise Unsafe("no condition tells its instantiations apart")
 
-    def _find(self, place: Place) -> Declared:
+    def _find(self, place: Place, may_have_twin_head: bool) -> Declared:
         if not place["file"]:
             raise Hidden("the program was built without -lineinfo")
         file = self.unit.project.open(place["file"])
@@ -81,6 +82,10 @@ class Kernel:
             and "__global__" in self.unit.qualifiers(each)
             and place["line"] in outermost(each.holder).lines
         ]
+        for head, other in file.twin_heads:
+            if found and found[0].name.start in head:
+                is_other = file.line_starts[place["line"] - 1] in other
+                found = found if may_have_twin_head and not is_other else []
         if len(found) != 1:
             raise Hidden(f"{self.name} is not plainly defined at {file.name}:{place['line']}")
         return found[0]

@@ -74,6 +74,7 @@ def plain_code(file: File) -> str:
     """What the parser gets: no directives, attributes or macros that stand for qualifiers."""
     code = list(re.sub(r"[^\0-\x7f]", "_", file.code))
     dead = [(start, end) for start, end, condition in file.branches if condition == "0"]
+    dead += [(other.start, other.stop) for _, other in file.twin_heads]
     for start, end in [*(directive.span() for directive in file.directives), *dead]:
         code[start:end] = blank(file.code[start:end])
     qualifies: dict[str, bool] = {}

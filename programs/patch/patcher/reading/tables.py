@@ -110,6 +110,8 @@ class Table:
 
 def unit_of(project: Project, use: Use) -> Unit:
     """The toolkit's headers hold no tables, and are long."""
+    if not use["files"]:  # as NVRTC compiles a string
+        project.read_scripts()
     files = filter(None, map(project.open, use["files"]))
     toolkit = re.compile(r"/(targets/[^/]+|cuda[^/]*|nvidia/[^/]+|usr)/include/")
     own = [f for f in files if project.root in f.path.parents or not toolkit.search(str(f.path))]
@@ -140,7 +142,7 @@ def _table(constants: Constants, space: str, declared: Declared, kind: str = "")
     )
 
 
-def _find_parameter(kernel: Kernel, use: Use) -> Table:
+def find_parameter(kernel: Kernel, use: Use) -> Table:
     parameters = parameters_of(kernel.definition)[: use["argument"] + 1]
     names = {word for each in parameters for word in WORD.findall(each.code)}
     is_list = any("," in macro.body for name in names for macro in kernel.unit.macros.get(name, []))
@@ -221,6 +223,8 @@ def _declarations(unit: Unit, scopes: tuple[str, ...], name: str) -> list[Declar
     found = list(filter(matches, unit.declarations(name)))
     is_closed = found and all(each.scope or unit.is_private(each) for each in found)
     if is_closed:
+        if len({frozenset(each.name.file.units) for each in found if is_definition(each)}) > 1:
+            raise Hidden(f"several files define {name}")  # units that -rdc has linked
         return found
     may_hold = re.compile(rf"\b(__constant__|__device__|extern)\b[^;]*\b{name}\b")
     files = [file for file in unit.project.containing(name) if file not in unit.files]
@@ -274,6 +278,10 @@ def _find_symbol(unit: Unit, use: Use) -> Table:
     else:
         declared = definitions[0]
         declared.name.file.check_fresh()
+        if declared.name.file.is_script and not mentions(
+            split_name(use["kernel"])[1], declared.name.file
+        ):
+            raise Hidden(f"the definition of {name} was not found")
         if declared.name.file.is_conditional(declared.name.start) and _may_declare(unit, name):
             raise Hidden(f"a macro may declare {name}")
         if declared.scope and len(found) > 1:
@@ -304,7 +312,7 @@ def find_table(unit: Unit, use: Use) -> Table:
         return _find_symbol(unit, use)
     if use["space"] == "local":
         return _find_local(unit, use)
-    return _find_parameter(Kernel(unit, use), use)
+    return find_parameter(Kernel(unit, use), use)
 
 
 def is_read_only(table: Table) -> bool:
