@@ -15,6 +15,6 @@ else()
 endif()
 readpath_cold_units(readpath_programs capture check json output patch plan scan)
 target_link_libraries(readpath_programs
-  PUBLIC readpath_analysis readpath_capture_format readpath_measure readpath_ptx
+  PUBLIC readpath_analysis readpath_capture_format readpath_measure readpath_ptx readpath_tried
   PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(readpath_programs PRIVATE ../analysis)

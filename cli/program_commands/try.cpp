@@ -42,6 +42,7 @@ void shorten_paths(programs::Record& record) {
       if (table.past_end) table.past_end->file = shareable_path(table.past_end->file);
       table.trace = shareable_path(table.trace);
     }
+    for (programs::CopyRecord& copy : kernel.copies) copy.file = shareable_path(copy.file);
   }
 }
 

@@ -82,6 +82,26 @@ void add_symbol(const TableUse& use, UseFacts& facts) {
 
 }  // namespace
 
+ptx::SourcePlace place_of(const ptx::Function& function) {
+  const auto first =
+      std::ranges::find(function.body, ptx::Statement::location, &ptx::Statement::kind);
+  return first != function.body.end() ? place_in_record(*first) : ptx::SourcePlace{};
+}
+
+UseFacts facts_of_kernel(const TableUse& use) {
+  const ptx::Module& module = *use.module;
+  const ptx::Function& function = module.functions[use.kernel->function];
+  UseFacts facts{ptx::short_name(function.name), place_of(function)};
+  if (facts.kernel.ends_with('>')) {
+    const std::string stem = without_arguments(function.name);
+    facts.instantiations =
+        static_cast<int>(std::ranges::count_if(*use.kernels, [&](const auto& each) {
+          return without_arguments(module.functions[each.function].name) == stem;
+        }));
+  }
+  return facts;
+}
+
 const FactFinder::Lines& FactFinder::lines_of(const ptx::Function& function) {
   const auto [found, is_new] = lines_.try_emplace(&function);
   if (!is_new) return found->second;
@@ -122,18 +142,7 @@ const UseFacts& FactFinder::find(const TableUse& use) {
   if (!is_new) return facts;
 
   const ptx::Module& module = *use.module;
-  const ptx::Function& function = module.functions[use.kernel->function];
-  facts.kernel = ptx::short_name(function.name);
-  const auto first =
-      std::ranges::find(function.body, ptx::Statement::location, &ptx::Statement::kind);
-  if (first != function.body.end()) facts.kernel_place = place_in_record(*first);
-  if (facts.kernel.ends_with('>')) {
-    const std::string stem = without_arguments(function.name);
-    facts.instantiations =
-        static_cast<int>(std::ranges::count_if(*use.kernels, [&](const auto& each) {
-          return without_arguments(module.functions[each.function].name) == stem;
-        }));
-  }
+  facts = facts_of_kernel(use);
   if (is_symbol(table_of(use))) add_symbol(use, facts);
   add_loads(use, facts);
   for (const LoadFacts& load : facts.loads) {

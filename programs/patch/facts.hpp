@@ -44,6 +44,12 @@ inline bool is_in_toolkit(const std::string& file) {
   return file.find("/include/") != std::string::npos && file.find("/targets/") != std::string::npos;
 }
 
+/// Where its code starts.
+ptx::SourcePlace place_of(const ptx::Function& function);
+
+/// Only those that need no table.
+UseFacts facts_of_kernel(const TableUse& use);
+
 /// Keeps what it has read of each module, so those must outlive it.
 class FactFinder {
  public:

@@ -58,7 +58,22 @@ std::string instructions_of(const ptx::Module& module, std::string_view function
     std::ranges::copy_if(statement.text(), std::back_inserter(text),
                          [](char letter) { return letter > ' '; });
   }
+  // Labels and stacks hold their function's number, which changes when an earlier one is inlined.
+  for (const std::string_view mark : {"$L__BB", "__local_depot"}) {
+    for (std::size_t at = 0; (at = text.find(mark, at)) != std::string::npos;) {
+      at += mark.size();
+      text.erase(at, text.find_first_not_of("0123456789", at) - at);
+    }
+  }
   return text;
+}
+
+bool has_same_code(const ptx::Module& captured, const ptx::Kernel& kernel,
+                   const ptx::Module& other) {
+  return std::ranges::all_of(kernel.functions, [&](std::uint32_t function) {
+    const std::string_view name = captured.functions[function].name;
+    return instructions_of(other, name) == instructions_of(captured, name);
+  });
 }
 
 // A replay fills the symbols that were captured, and no others.
@@ -136,19 +151,19 @@ std::optional<Rebuilt> Rebuilder::rebuild(const TableUse& use, const Draft& draf
     compiled_[patched_key] = patched.get();
   }
   const std::optional<ptx::Module>& plain = compiled_[plain_key].module;
-  const auto is_reproduced = [&](std::uint32_t function) {
-    const std::string_view name = captured.functions[function].name;
-    return instructions_of(plain.value(), name) == instructions_of(captured, name);
-  };
-  if (!plain || !std::ranges::all_of(use.kernel->functions, is_reproduced)) return std::nullopt;
+  if (!plain || !has_same_code(captured, *use.kernel, *plain)) return std::nullopt;
 
   const auto& [module, error] = compiled_[patched_key];
   if (!module) return error.empty() ? std::nullopt : std::optional(Rebuilt{error});
   for (const ptx::Kernel& kernel : find_tables(*module)) {
     if (module->functions[kernel.function].name != captured.functions[use.kernel->function].name)
       continue;
-    if (needs_only_captured_symbols(*module, kernel, captured))
-      return Rebuilt{"", kernel_alone(*module, kernel)};
+    if (!needs_only_captured_symbols(*module, kernel, captured)) break;
+    Rebuilt rebuilt{"", kernel_alone(*module, kernel), copies_in(kernel).size(), true};
+    for (const ptx::Kernel& other : *use.kernels) {
+      rebuilt.spares_others &= &other == use.kernel || has_same_code(captured, other, *module);
+    }
+    return rebuilt;
   }
   return Rebuilt{};
 }

@@ -9,6 +9,7 @@
 
 #include "programs/patch/rebuilder.hpp"
 #include "programs/patch/words.hpp"
+#include "programs/ptx/binaries/mangling.hpp"
 #include "system/process.hpp"
 #include "system/resources.hpp"
 
@@ -47,8 +48,7 @@ Json place_json(const ptx::Module& module, const ptx::SourcePlace& place) {
   return {{"file", known ? widened(file->second) : ""}, {"line", place.line}};
 }
 
-Json use_json(const TableUse& use, const UseFacts& facts) {
-  const ptx::Table& table = table_of(use);
+Json use_json(const TableUse& use, const UseFacts& facts, const ptx::Table& table) {
   Json files = Json::array();
   for (const auto& [key, file] : use.module->files) files.push_back(widened(file));
   Json loads = Json::array();
@@ -81,6 +81,39 @@ Json use_json(const TableUse& use, const UseFacts& facts) {
           {"loads", loads}};
 }
 
+Json use_json(const TableUse& use, const UseFacts& facts) {
+  return use_json(use, facts, table_of(use));
+}
+
+// What a copy is made of is sent as a table that no load reads.
+Json copy_json(const TableUse& use, const ptx::LocalObject& copy) {
+  const ptx::Module& module = *use.module;
+  UseFacts facts = facts_of_kernel(use);
+  ptx::Table table{.space = ptx::Space::argument, .argument = copy.argument};
+  const auto symbol = module.symbols.find(copy.source);
+  if (symbol != module.symbols.end() && symbol->second.kind == ptx::Item::variable) {
+    const bool in_bank = module.variables[symbol->second.index].space == ptx::StateSpace::constant;
+    table.space = in_bank ? ptx::Space::constant : ptx::Space::global;
+    facts.symbol = ptx::short_name(copy.source);
+  }
+  Json readers = Json::array();
+  for (const std::uint32_t function : copy.readers) {
+    if (function == use.kernel->function) continue;
+    readers.push_back(place_json(module, place_of(module.functions[function])));
+  }
+  return {
+      {"cause", name_of(copy.cause)}, {"use", use_json(use, facts, table)}, {"readers", readers}};
+}
+
+Json cure_json(const Change& change, std::size_t bundle) {
+  Json copies = Json::array();
+  for (const ptx::LocalObject& copy : copies_in(*change.use.kernel)) {
+    copies.push_back(copy_json(change.use, copy));
+  }
+  return {
+      {"use", copies.at(0)["use"]}, {"cure", change.cure}, {"copies", copies}, {"bundle", bundle}};
+}
+
 Json edit_json(const ptx::Edit& edit) {
   const char* home = edit.home == ptx::StateSpace::constant ? "__constant__"
                      : edit.home == ptx::StateSpace::global ? "__device__"
@@ -99,6 +132,7 @@ Json edit_json(const ptx::Edit& edit) {
 // The change, and one for each table that a load chooses between with it. Empty if some of them
 // has no edit.
 std::vector<Change> bundle_of(const Change& change, const std::vector<Change>& list) {
+  if (!change.cure.empty()) return {change};
   const bool is_pointer = table_of(change.use).space == ptx::Space::pointer;
   if (change.count_varies && !(is_pointer && change.path == Path::shared)) return {};
   std::vector<Change> bundle = {change};
@@ -106,7 +140,9 @@ std::vector<Change> bundle_of(const Change& change, const std::vector<Change>& l
   for (std::size_t i = 0; i < tables.size(); ++i) {
     if (tables[i].group != table_of(change.use).group) continue;
     if (!tables[i].obstacle.empty() || !edit_of(tables[i], change.path)) return {};
-    const auto is_it = [&](const Change& other) { return &table_of(other.use) == &tables[i]; };
+    const auto is_it = [&](const Change& other) {
+      return other.cure.empty() && &table_of(other.use) == &tables[i];
+    };
     if (std::ranges::any_of(list, is_it)) continue;
     if (tables[i].space == ptx::Space::pointer) return {};  // its extent is not known
     bundle.push_back(change);
@@ -187,8 +223,13 @@ class ParsedSource : public Source {
     Json changes = Json::array();
     std::map<std::pair<const ptx::Kernel*, std::size_t>, std::size_t> bundles;
     for (const Change& first : list) {
-      const auto key = std::pair(first.use.kernel, table_of(first.use).group);
+      const auto key =
+          std::pair(first.use.kernel, first.cure.empty() ? table_of(first.use).group : SIZE_MAX);
       const std::size_t bundle = bundles.try_emplace(key, bundles.size()).first->second;
+      if (!first.cure.empty()) {
+        changes.push_back(cure_json(first, bundle));
+        continue;
+      }
       for (const Change& change : bundle_of(first, list)) {
         changes.push_back({{"use", use_json(change.use, finder.find(change.use))},
                            {"path", name_of(change.path)},
@@ -209,7 +250,8 @@ class ParsedSource : public Source {
     if (bundle.empty()) return {Placement::withheld, "no edit of the source takes it that way"};
     if (placed["kind"] == "patched") return {Placement::patched};
     const std::string cause = bytes_in(placed, "cause");
-    if (placed["kind"] == "withheld") return {Placement::withheld, cause};
+    if (placed["kind"] == "withheld" || !bundle[0].cure.empty())
+      return {Placement::withheld, cause};
     const Seen seen = !placed.contains("fills_known")     ? Seen::nothing
                       : placed["fills_known"].get<bool>() ? Seen::every_fill
                                                           : Seen::macros;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "programs/patch/cure.hpp"
 #include "programs/ptx/rewrites/moves.hpp"
 
 namespace readpath::programs {
@@ -42,6 +43,8 @@ struct Change {
   /// `entries` names the kernel's parameters, and `bytes` is the room for them. A launch that has
   /// more reads them where they are. Only for a pointer to `shared`.
   bool count_varies = false;
+  /// If given, this is made of all that the kernel copies, and only `use`'s kernel counts.
+  Cure cure;
 };
 
 /// The bytes of each of a launch's arguments.
@@ -67,8 +70,10 @@ struct Draft {
 
 /// A kernel as nvcc compiles it from the patched source.
 struct Rebuilt {
-  std::string error;  // the compiler's first, if it fails
-  std::string ptx;    // of the kernel alone; empty if it needs host code that the patch adds
+  std::string error;       // the compiler's first, if it fails
+  std::string ptx;         // of the kernel alone; empty if it needs host code that the patch adds
+  std::size_t copies = 0;  // that its threads still make
+  bool spares_others = false;  // the module's other kernels are shown to stay as they were
 };
 
 /// Each call takes many questions, as it starts the parser anew. None throws for a source that is

@@ -66,7 +66,7 @@ Candidate candidate_for(const capture::Kernel& captured, const capture::Capture&
 
 // Now that the source has given its names.
 void apply_table_names(Candidate& candidate, const Wishes& wishes) {
-  if (candidate.record.obstacle) return;
+  if (candidate.record.obstacle || wishes.wants_copies_of(*candidate.kernel)) return;
   for (std::size_t i = 0; i < candidate.record.tables.size(); ++i) {
     if (wishes.wants(candidate.kernel->tables[i], candidate.record.tables[i].in_source)) return;
   }
@@ -113,8 +113,8 @@ Judgement judge(const capture::Capture& capture, const Inquiry& inquiry, CodeShe
                std::chrono::duration<double>(inquiry.seconds) &&
            !(inquiry.should_stop && inquiry.should_stop());
   };
-  const TrialSetting setting{capture,           inquiry.folder,       bench,  inquiry.wishes,
-                             inquiry.measuring, inquiry.saves_traces, goes_on};
+  const TrialSetting setting{capture,           inquiry.folder,       bench,   inquiry.wishes,
+                             inquiry.measuring, inquiry.saves_traces, goes_on, source};
   Judgement judgement{{.program = capture.program,
                        .program_exit = capture.program_exit,
                        .stopped = capture.stopped,

@@ -5,6 +5,7 @@
 #include <readpath/model/statistics.hpp>
 
 #include "programs/capture/format/capture.hpp"
+#include "programs/patch/cure.hpp"
 #include "programs/ptx/rewrites/moves.hpp"
 
 namespace readpath::programs {
@@ -50,6 +51,12 @@ struct TableRecord {
   int trace_element_bytes = 0;  // and what they count
 };
 
+/// What every thread copies to local memory.
+struct CopyRecord {
+  ptx::LocalObject local;  // its `source` is named as in the source
+  std::string file;
+};
+
 /// What a variant's runs showed.
 struct Standing {
   READPATH_KINDS(ok,
@@ -74,7 +81,7 @@ struct Doubt {
       // Only the author knows, and --assume answers.
       extent, written, overlap, output_varies,
       // Only the author can make the edit.
-      shared_room, constant_room, read_again, no_edit, bad_patch, old_capture,
+      shared_room, constant_room, read_again, no_edit, bad_patch, bad_cure, old_capture,
       // The run has answered: no.
       overlaps, other_readers, other_launches);
   Kind kind = extent;
@@ -83,6 +90,9 @@ struct Doubt {
   std::string assumption;  // the value of --assume that answers it
 
   bool is_settled() const { return kind >= overlaps; }
+  bool is_about_table() const {
+    return kind != output_varies && kind != bad_cure && kind != other_launches;
+  }
 };
 READPATH_KIND_JSON(Doubt)
 
@@ -93,6 +103,17 @@ struct VariantRecord {
   double saving_ns = 0;  // predicted, over all of the kernel's launches in the program
   std::vector<std::string> flags;
   std::vector<Doubt> doubts;
+  Cure cure;  // in place of moves: the source was edited so, and compiled
+
+  bool is_original() const { return moves.empty() && cure.empty(); }
+  /// The same variant, with nothing that was measured of it.
+  VariantRecord given_up(Standing why) const {
+    return {.moves = moves, .standing = std::move(why), .cure = cure};
+  }
+  void doubt_patch(const std::string& fault) {
+    doubts.push_back(moves.empty() ? Doubt{Doubt::bad_cure, 0, fault}
+                                   : Doubt{Doubt::bad_patch, moves[0].table, fault});
+  }
 };
 
 /// A launch that was replayed.
@@ -143,6 +164,9 @@ struct KernelRecord {
   Estimate machine_code_ns;             // of the program's own
   double tolerance = 0;  // of floating-point atomic sums; all else is compared exactly
   std::vector<Warning> warnings;
+  std::vector<CopyRecord> copies;
+  std::optional<double> copy_ns;  // what copying as much again adds to a launch, if no cure ran,
+  std::string uncured_by;         // and why none did
 
   Verdict::Kind verdict = Verdict::none;
   Obstacle obstacle;                     // why there is none
@@ -160,6 +184,20 @@ struct KernelRecord {
 
   double speedup(const VariantRecord& variant) const {
     return variants[0].time_ns.median / variant.time_ns.median;
+  }
+
+  bool has_timed_cure() const {
+    return std::ranges::any_of(variants, [](const VariantRecord& variant) {
+      return !variant.cure.empty() && variant.standing.runs();
+    });
+  }
+
+  /// Its copies were not shown to be cheap, and no cure of them was timed.
+  bool leaves_copy_to_author() const {
+    constexpr double kLeastShare = 0.1;
+    constexpr double kLeastNs = 500;
+    if (copies.empty() || variants.empty() || has_timed_cure()) return false;
+    return !copy_ns || *copy_ns >= std::max(kLeastShare * variants[0].time_ns.median, kLeastNs);
   }
 };
 

@@ -80,12 +80,6 @@ inline std::string_view name_of(Finding::Kind kind) {
                     "not-read-only"}[kind];
 }
 
-inline std::string_view name_of(ptx::LocalObject::Cause cause) {
-  return std::array{"copied-argument", "addressed-argument", "written-argument", "passed-by-value",
-                    "copied-table",    "literals",           "unfolded-table",   "scratch",
-                    "math-library"}[cause];
-}
-
 /// As in the PTX. There is at least one.
 std::vector<std::string> table_names(const Finding& finding, const ScannedKernel& kernel);
 

@@ -220,10 +220,23 @@ class TriedTable(TypedDict):
     trace: dict[str, Any] | None
 
 
+class TriedCopy(TypedDict):
+    """What every thread copies to local memory."""
+
+    name: str
+    of: str
+    cause: str
+    bytes: int
+    file: str | None
+    line: int | None
+    cure: str
+
+
 class Variant(TypedDict):
     """The kernel as written is the variant without moves."""
 
     moves: dict[str, str]
+    cure: list[Literal["reference", "grid_constant", "inlined", "folded"]]
     status: Literal["ok", "unchecked", "unsupported", "failed"]
     reason: str | None
     time_ns: Estimate | None
@@ -241,11 +254,11 @@ class Faster(TypedDict):
 
 
 class Best(TypedDict):
-    """Only a `move` has moves and an edit. The speedup of an `ask` is that of `faster`."""
+    """Only a `move` has moves and an edit. The speedup of an `ask` is that of `faster`, if any."""
 
     verdict: Literal["move", "ask", "leave"]
     moves: dict[str, str]
-    speedup: float
+    speedup: float | None
     edit: str | None
     patched: bool
     proof: Literal["none", "compiled", "replayed"]
@@ -275,6 +288,8 @@ class TriedKernel(TypedDict):
     launch: int | None
     replayed: list[Replayed]
     tables: list[TriedTable]
+    copies: list[TriedCopy]
+    copy_ns: float | None
     variants: list[Variant]
     machine_code_ns: Estimate | None
     tolerance: float | None

@@ -19,6 +19,7 @@ struct Script {
   std::map<std::string, std::int64_t> last_offset;  // of a table that is read; by default 1020
   std::set<std::string> written;                    // pointer tables
   std::set<std::string> unfaithful, varying, out_of_memory, survey_crashes;  // kernels
+  std::int64_t local_bytes = 0;                                              // of every form
   std::filesystem::path log;  // gets a line for each survey and each timed form
 };
 
@@ -80,6 +81,7 @@ class FakeReplayer : public Replayer {
       run.cases.push_back({.id = parse_case_name(form.name),
                            .verified = true,
                            .time_ns = Estimate{ns, 0.998 * ns, 1.002 * ns}});
+      run.cases.back().kernel = KernelInfo{.local_bytes = script_.local_bytes};
     }
     return run;
   }

@@ -38,6 +38,14 @@ class FakeSource : public Source {
       Draft& one = drafts.emplace_back();
       for (const Change& change : changes) {
         const ptx::Kernel& kernel = *change.use.kernel;
+        if (change.cure.size() == 1) {
+          one.diff += fmt::format("{}: {}\n", change.use.module->functions[kernel.function].name,
+                                  kind_names(CureStep::kKindNames)[change.cure[0]]);
+        }
+        if (!change.cure.empty()) {
+          one.placements.push_back({Placement::patched});
+          continue;
+        }
         const std::string line =
             fmt::format("{}: {} to {}{}\n", change.use.module->functions[kernel.function].name,
                         kernel.tables[change.use.table].name, name_of(change.path),

@@ -6,6 +6,8 @@
 
 #include <readpath/analysis/wording.hpp>
 
+#include "programs/output/tried/copies.hpp"
+
 namespace readpath::scan {
 namespace {
 
@@ -47,67 +49,9 @@ Sentences tell_counter(const Price& price, const ptx::Table& table, bool confirm
   return told;
 }
 
-// The fault without its full stop, the cure and the subject.
-Sentences tell_cause(const ptx::LocalObject& local) {
-  using Local = ptx::LocalObject;
-  const std::string argument = fmt::format("argument {}", local.argument + 1);
-  const std::string copy = "a copy of " + argument;
-  const std::string source = ptx::short_name(local.source);
-  const char* in_place = "Read the argument itself, or a `const` reference to it, and not a copy.";
-  if (local.grid_constant && local.cause != Local::written_argument) {
-    return {"Every thread copies a `__grid_constant__` argument to local memory", in_place, copy};
-  }
-  switch (local.cause) {
-    case Local::copied_argument:
-      return {"Every thread copies an argument to local memory",
-              fmt::format(
-                  "{} If the source has no copy, declare the argument `const __grid_constant__`.",
-                  in_place),
-              copy};
-    case Local::addressed_argument:
-      return {
-          "Every thread copies an argument to local memory, for a function that takes its address",
-          "Declare the argument `const __grid_constant__`, and give the function that, not a copy "
-          "of it.",
-          copy};
-    case Local::written_argument:
-      return {"Every thread copies a whole argument to local memory, to write to a part of it",
-              "Keep what this line writes in variables of its own, and only read the argument.",
-              copy};
-    case Local::passed_by_value:
-      return {
-          "A function indexes what it takes by value, so every call copies that to local memory",
-          "Take it by `const` reference. If it is an argument of the kernel, that must be `const "
-          "__grid_constant__`, or the function `__forceinline__`.",
-          "a parameter of " + source};
-    case Local::copied_table:
-      return {"Every thread copies a table to local memory",
-              "Index the table itself, or a `const` reference to it. Do not assign, pass or return "
-              "it by value.",
-              source.empty() ? "a copy of what " + argument + " points to" : "a copy of " + source};
-    case Local::literals:
-      return {"Every thread fills an array in local memory with the same numbers",
-              "Make the array `static const`.", "a local array"};
-    case Local::unfolded_table:
-      return {
-          "An array is in local memory because its indices come from a table, which the host may "
-          "change",
-          "If it never does, make that table `constexpr`, so that the indices are constants.",
-          "a local array, indexed by " + source};
-    case Local::scratch:
-      return {"A thread's own array is read at a run-time index, which puts it in local memory",
-              "Unroll the loops over it to a constant length, so that it stays in registers. If "
-              "its index is data, try shared memory.",
-              "a local array"};
-    case Local::math_library:
-      return {"CUDA's sin, cos and tan use local memory, though only for huge arguments",
-              "None is needed. sinpi, cospi and __sinf use none.", "a local array"};
-  }
-  return {};
-}
-
 Sentences tell_local(const ptx::LocalObject& local, const Price& price, bool real) {
-  Sentences told = tell_cause(local);
+  const auto [fault, cure, subject] = programs::advice_on(local, ptx::short_name(local.source));
+  Sentences told{fault, cure, subject};
   told.fault += real ? "." : ", unless ptxas finds a way round it.";
   if (local.bytes > 0) told.subject += fmt::format(" ({})", size_text(local.bytes));
   if (price.slowdown) {

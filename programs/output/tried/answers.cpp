@@ -5,6 +5,7 @@
 #include <readpath/analysis/wording.hpp>
 #include <readpath/model/numbers.hpp>
 
+#include "copies.hpp"
 #include "tried.hpp"
 #include "words.hpp"
 
@@ -58,6 +59,9 @@ std::string question_in(const Doubt& doubt, const KernelRecord& kernel) {
       return ask("Can you move `{0}` for this kernel alone? No safe edit is known, as {1}.");
     case Doubt::bad_patch:
       return ask("Can you move `{0}` by hand? The patch that was drafted for it {1}.");
+    case Doubt::bad_cure:
+      return fmt::format("Can you remove the copy by hand? The patch that was drafted for it {}.",
+                         doubt.detail);
     case Doubt::old_capture:
       return "Are all its launches like this one? The capture is from version 0.2.0, and does not "
              "say; make a new one.";
@@ -152,13 +156,17 @@ std::string verdict_of(const KernelRecord& kernel) {
     return fmt::format("a question. Moving {} would be {}.", moves_in_words(kernel, asked),
                        gain_of(kernel, asked));
   }
+  if (kernel.verdict == Verdict::ask) {
+    return fmt::format("a question. Each thread makes a copy in local memory, and it takes {} µs.",
+                       micros(kernel.variants[0].time_ns.median));
+  }
   return fmt::format("leave it. No move {}clearly gains 5% on its {} µs.",
                      kernel.faster ? "that is safe " : "",
                      micros(kernel.variants[0].time_ns.median));
 }
 
 std::string question_of(const KernelRecord& kernel) {
-  if (!kernel.faster) return "";
+  if (!kernel.faster) return join(sentences_on_copies(kernel), " ");
   const std::vector<Doubt>& doubts = kernel.variants[*kernel.faster].doubts;
   const bool is_settled = std::ranges::any_of(doubts, &Doubt::is_settled);
   std::vector<std::string> questions;

@@ -1,6 +1,7 @@
 #include "document/json.hpp"
 
 #include "answers.hpp"
+#include "copies.hpp"
 #include "tried.hpp"
 #include "words.hpp"
 
@@ -47,13 +48,27 @@ Json moves_json(const KernelRecord& kernel, const VariantRecord& variant) {
   for (const auto& [table, path] : variant.moves) {
     moves[kernel.tables[table].name] = readpath::name_of(path);
   }
+  for (const CopyRecord& copy : kernel.copies) {
+    if (!variant.cure.empty()) moves[copy.local.name] = "in_place";
+  }
   return moves;
+}
+
+Json copy_json(const CopyRecord& copy) {
+  return {{"name", copy.local.name},
+          {"of", copied_in_words(copy)},
+          {"cause", name_of(copy.local.cause)},
+          {"bytes", copy.local.bytes},
+          {"file", known(copy.file)},
+          {"line", known(copy.local.line)},
+          {"cure", advice_on(copy.local, copy.local.source).cure}};
 }
 
 Json variant_json(const KernelRecord& kernel, const VariantRecord& variant) {
   const Standing& standing = variant.standing;
   const bool timed = variant.time_ns.median > 0 && kernel.variants[0].time_ns.median > 0;
   return {{"moves", moves_json(kernel, variant)},
+          {"cure", variant.cure},
           {"status", standing.kind == Standing::ok ? "ok"
                      : standing.runs()             ? "unchecked"
                      : standing.has_failed()       ? "failed"
@@ -78,13 +93,15 @@ Json best_json(const KernelRecord& kernel) {
   const VariantRecord& advised = kernel.variants[kernel.moved.value_or(0)];
   return {{"verdict", kernel.verdict},
           {"moves", moves_json(kernel, advised)},
-          {"speedup", asks ? faster["speedup"] : Json(kernel.speedup(advised))},
+          {"speedup", !asks           ? Json(kernel.speedup(advised))
+                      : kernel.faster ? faster["speedup"]
+                                      : Json()},
           {"edit", known(kernel.diff + kernel.edit)},
           {"patched", !kernel.diff.empty() && kernel.edit.empty()},
           {"proof", kernel.proof},
           {"depends_on", conditions_of(kernel)},
-          {"question", asks ? faster["question"] : Json()},
-          {"assume", asks ? faster["assume"] : Json::array()},
+          {"question", asks ? Json(question_of(kernel)) : Json()},
+          {"assume", asks ? Json(answers_of(kernel)) : Json::array()},
           {"faster", faster}};
 }
 
@@ -97,6 +114,8 @@ Json kernel_json(const KernelRecord& kernel) {
       {"launch", kernel.launches.empty() ? Json() : Json(kernel.launches[0].number)},
       {"replayed", array_of(kernel.launches, launch_json)},
       {"tables", array_of(kernel.tables, table_json)},
+      {"copies", array_of(kernel.copies, copy_json)},
+      {"copy_ns", or_null(kernel.copy_ns)},
       {"variants", array_of(kernel.variants,
                             [&](const VariantRecord& one) { return variant_json(kernel, one); })},
       {"machine_code_ns", time_json(kernel.machine_code_ns)},

@@ -30,6 +30,16 @@ inline void from_json(const nlohmann::json& json, Move& move) {
   move = {json.at("table"), *path};
 }
 
+inline void to_json(nlohmann::json& json, const LocalObject::Cause& cause) {
+  json = name_of(cause);
+}
+inline void from_json(const nlohmann::json& json, LocalObject::Cause& cause) {
+  const auto* name = std::ranges::find(kCauseNames, json.get<std::string>());
+  if (name == kCauseNames.end()) throw std::runtime_error("a copy has an unknown cause");
+  cause = static_cast<LocalObject::Cause>(name - kCauseNames.begin());
+}
+READPATH_RECORD(LocalObject, cause, name, bytes, line, source, argument, grid_constant)
+
 }  // namespace ptx
 
 namespace programs {
@@ -38,14 +48,16 @@ READPATH_RECORD(LineReads, file, line, reads, distinct_addresses, passes)
 READPATH_RECORD(LeftOut, kind, detail)
 READPATH_RECORD(TableRecord, name, label, in_source, space, bytes, first, surveyed, streamed, reads,
                 loads, past_end, left_out, trace, trace_element_bytes)
+READPATH_RECORD(CopyRecord, local, file)
 READPATH_RECORD(Standing, kind, amount, detail)
 READPATH_RECORD(Doubt, kind, table, detail, assumption)
-READPATH_RECORD(VariantRecord, moves, standing, time_ns, saving_ns, flags, doubts)
+READPATH_RECORD(VariantRecord, moves, standing, time_ns, saving_ns, flags, doubts, cure)
 READPATH_RECORD(LaunchRecord, number, shape, count, time_ns, cold)
 READPATH_RECORD(Warning, kind, detail, first, second)
 READPATH_RECORD(KernelRecord, name, mangled, demangled, launch_count, time_ns, time_share, launches,
                 tables, variants, machine_code_ns, tolerance, warnings, verdict, obstacle, moved,
-                faster, kept_both, assumptions, diff, edit, hidden_by, proof)
+                faster, kept_both, assumptions, diff, edit, hidden_by, proof, copies, copy_ns,
+                uncured_by)
 READPATH_RECORD(Record, program, program_exit, stopped, kept, time_ns, saving_ns, patch_saving_ns,
                 changes, diff, kernels, launched, faults, missing_parser)
 
@@ -58,7 +70,9 @@ bool has_sound_indices(const KernelRecord& kernel) {
   const auto is_table = [&](std::size_t table) { return table < kernel.tables.size(); };
   const auto is_sound = [&](const VariantRecord& variant) {
     return std::ranges::all_of(variant.moves, is_table, &ptx::Move::table) &&
-           std::ranges::all_of(variant.doubts, is_table, &Doubt::table);
+           std::ranges::all_of(variant.doubts, [&](const Doubt& doubt) {
+             return !doubt.is_about_table() || is_table(doubt.table);
+           });
   };
   const bool names_variants = kernel.verdict != Verdict::none || kernel.moved || kernel.faster;
   return std::ranges::all_of(kernel.variants, is_sound) &&

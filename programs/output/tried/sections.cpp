@@ -11,6 +11,7 @@
 #include <readpath/model/numbers.hpp>
 
 #include "answers.hpp"
+#include "copies.hpp"
 #include "findings/run_notes.hpp"
 #include "report/charts.hpp"
 #include "tried.hpp"
@@ -20,6 +21,8 @@ namespace readpath::programs {
 namespace {
 
 constexpr std::size_t kOpenVariants = 8;
+constexpr std::size_t kDrawnVariants = 5;
+constexpr std::size_t kDrawnKernels = 4;
 constexpr std::size_t kOpenLines = 8;
 constexpr std::size_t kOpenKernels = 3;
 constexpr double kSerialPasses = 1.1;
@@ -31,6 +34,10 @@ double time_of(const VariantRecord* variant) {
 bool is_advised(const KernelRecord& kernel, const VariantRecord* variant) {
   const bool advises = kernel.verdict == Verdict::move || kernel.verdict == Verdict::leave;
   return advises && variant == &kernel.variants[kernel.moved.value_or(0)];
+}
+
+std::string variant_name(const KernelRecord& kernel, const VariantRecord& variant) {
+  return variant.is_original() ? "as written" : moves_in_words(kernel, variant);
 }
 
 std::vector<Cell> variant_row(const KernelRecord& kernel, const VariantRecord* variant) {
@@ -52,24 +59,46 @@ std::vector<Cell> variant_row(const KernelRecord& kernel, const VariantRecord* v
     if (kernel.variants[0].time_ns.median > 0)
       speedup.text = format_ratio(kernel.speedup(*variant));
   }
-  return {{variant->moves.empty() ? "as written" : moves_in_words(kernel, *variant),
-           advised ? Mark::chosen : Mark::none},
+  return {{variant_name(kernel, *variant), advised ? Mark::chosen : Mark::none},
           time,
           speedup,
           {join(remarks, "; ")}};
 }
 
-void add_variants(const KernelRecord& kernel, Section& section) {
+std::vector<const VariantRecord*> fastest_first(const KernelRecord& kernel) {
   std::vector<const VariantRecord*> variants;
   variants.reserve(kernel.variants.size());
   for (const VariantRecord& variant : kernel.variants) variants.push_back(&variant);
   std::ranges::stable_sort(variants, {}, time_of);
+  return variants;
+}
+
+// A mark leads its label, as a long one is cut short.
+Panel panel_of(const KernelRecord& kernel) {
+  Panel panel{.title = kernel.name, .y = {"times as long as the fastest"}, .plot = Plot::bars};
+  double fastest_ns = 0;
+  for (const VariantRecord* variant : fastest_first(kernel)) {
+    const bool advised = is_advised(kernel, variant);
+    const bool leads = panel.series.size() < kDrawnVariants && variant->standing.runs();
+    if (!std::isfinite(time_of(variant)) || !(leads || advised || variant->is_original())) continue;
+    if (panel.series.empty()) fastest_ns = time_of(variant);
+    const double ratio = time_of(variant) / fastest_ns;
+    const bool doubtful = !variant->doubts.empty() || !variant->flags.empty() ||
+                          variant->standing.kind != Standing::ok;
+    panel.series.push_back({.label = (advised ? "→ " : "") + variant_name(kernel, *variant),
+                            .points = {{0, {ratio, ratio, ratio}, doubtful}}});
+  }
+  return panel;
+}
+
+void add_variants(const KernelRecord& kernel, Section& section) {
+  const std::vector<const VariantRecord*> variants = fastest_first(kernel);
   TextTable open{"Variants, the fastest first", {{"move"}, {"µs", true}, {"speed-up", true}, {""}}};
   TextTable rest = open;
   for (const VariantRecord* variant : variants) {
     const bool leads = open.rows.size() < kOpenVariants && std::isfinite(time_of(variant));
     const bool matters =
-        is_advised(kernel, variant) || variant->moves.empty() || variant->standing.has_failed();
+        is_advised(kernel, variant) || variant->is_original() || variant->standing.has_failed();
     (leads || matters ? open : rest).rows.push_back(variant_row(kernel, variant));
     if (is_advised(kernel, variant) && variant != variants[0]) {
       open.note =
@@ -177,6 +206,10 @@ std::vector<Section> tried_sections(const Record& record) {
   }
   std::vector<Section> sections(1);
   TextTable untried{"", {{"kernel"}, {"GPU time", true}, {"why"}}};
+  Chart chart{
+      "variants",
+      "Replays of the weightiest kernels. An arrow marks what is advised. A grey disc marks "
+      "a variant that is not shown to be right for every launch, or whose time is in doubt."};
   for (const KernelRecord& kernel : record.kernels) {
     if (kernel.variants.empty()) {
       untried.rows.push_back({{kernel.name}, {share_of(kernel)}, {reason_of(kernel)}});
@@ -184,11 +217,17 @@ std::vector<Section> tried_sections(const Record& record) {
     }
     sections.push_back(kernel_section(record, kernel, sections.size()));
     std::string sentence = kernel.name + ": " + verdict_of(kernel);
-    if (kernel.verdict == Verdict::ask)
-      sentence += ' ' + join(sentences_on_faster(record, kernel), " ");
+    if (kernel.verdict != Verdict::none) {
+      for (const std::string& more : sentences_on_copies(kernel)) sentence += ' ' + more;
+      if (chart.panels.size() < kDrawnKernels) chart.panels.push_back(panel_of(kernel));
+    }
+    if (kernel.verdict == Verdict::ask) {
+      for (const std::string& more : sentences_on_faster(record, kernel)) sentence += ' ' + more;
+    }
     answer.sentences.push_back(sentence + (kernel.warnings.empty() ? "" : " See its warning."));
   }
   if (sections.size() == 1) answer.sentences.emplace_back("No kernel was tried.");
+  answer.add(chart);
   if (!record.diff.empty()) answer.listings.push_back(listing_of("The patch", record.diff));
   sections[0] = answer;
   sections.push_back({.id = "not-tried",

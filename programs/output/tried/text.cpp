@@ -8,6 +8,7 @@
 #include <readpath/model/text.hpp>
 
 #include "answers.hpp"
+#include "copies.hpp"
 #include "document/terminal/lines.hpp"
 #include "tried.hpp"
 #include "words.hpp"
@@ -84,6 +85,8 @@ class TextWriter {
     if (kernel.obstacle.kind == Obstacle::library_code) return;  // a note has them all
     if (kernel.variants.empty()) return left_out_.add(reason_of(kernel), title(kernel));
     say(0, title(kernel) + ": " + verdict_of(kernel));
+    if (kernel.verdict == Verdict::none) return;
+    for (const std::string& sentence : sentences_on_copies(kernel)) say(2, sentence);
     if (kernel.verdict != Verdict::ask) return;
     for (const std::string& sentence : sentences_on_faster(record_, kernel)) say(2, sentence);
   }
@@ -100,16 +103,21 @@ class TextWriter {
                        launches_in_words(kernel)));
     std::set<std::vector<std::size_t>> told;
     for (const VariantRecord& variant : kernel.variants) {
-      if (variant.moves.empty()) continue;
+      if (variant.is_original()) continue;
       if (variant.standing.has_failed()) {
         failed_.add(reason_of(variant.standing, kernel.tolerance),
                     fmt::format("{} in {}", moves_in_words(kernel, variant), name));
       }
-      if (told.insert(tables_of(variant)).second) explain_moves(kernel, variant);
+      if (variant.cure.empty() && told.insert(tables_of(variant)).second) {
+        explain_moves(kernel, variant);
+      }
     }
+    explain_copies(kernel);
     std::map<std::string, std::vector<std::string>> left;
     for (const TableRecord& table : kernel.tables) {
-      if (table.left_out && !table.streamed && table.left_out.kind != LeftOut::unread) {
+      const bool is_copy = table.space == ptx::Space::local && !kernel.copies.empty() &&
+                           table.left_out.kind == LeftOut::unmovable;
+      if (table.left_out && !table.streamed && !is_copy && table.left_out.kind != LeftOut::unread) {
         left[reason_of(table)].push_back(name_of(table));
       }
     }
@@ -121,6 +129,23 @@ class TextWriter {
     for (const std::string& sentence : conditions_of(kernel)) say(2, sentence);
     if (kernel.verdict == Verdict::ask) return;
     for (const std::string& sentence : sentences_on_faster(record_, kernel)) say(2, sentence);
+  }
+
+  void explain_copies(const KernelRecord& kernel) {
+    for (const CopyRecord& copy : kernel.copies) {
+      say(2, fmt::format("{}, {} in each thread's local memory", copied_in_words(copy),
+                         format_rough_size(static_cast<double>(copy.local.bytes))));
+    }
+    std::vector<std::string> times;
+    for (const VariantRecord& variant : kernel.variants) {
+      if (variant.cure.empty() || variant.time_ns.median == 0) continue;
+      has_doubt_ |= !variant.flags.empty();
+      times.push_back(fmt::format("{} {}{}", steps_in_words(variant.cure),
+                                  micros(variant.time_ns.median),
+                                  variant.flags.empty() ? "" : "?"));
+    }
+    if (!times.empty()) say(4, "µs: " + join(times, ", "));
+    if (kernel.copy_ns) say(4, "µs: as much again adds " + micros(*kernel.copy_ns));
   }
 
   // It is neither indented nor wrapped, so that it stays a diff.

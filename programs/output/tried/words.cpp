@@ -9,6 +9,8 @@
 #include <readpath/model/numbers.hpp>
 #include <readpath/model/text.hpp>
 
+#include "copies.hpp"
+
 namespace readpath::programs {
 
 std::string reason_of(const Obstacle& obstacle) {
@@ -214,6 +216,7 @@ std::string place_of(const LineReads& line) {
 std::string micros(double ns) { return format_figure(Metric::time, ns); }
 
 std::string moves_in_words(const KernelRecord& kernel, const VariantRecord& variant) {
+  if (!variant.cure.empty()) return cure_in_words(kernel, variant.cure);
   std::map<Path, std::vector<std::string>> by_path;
   for (const auto& [table, path] : variant.moves)
     by_path[path].push_back(name_of(kernel.tables[table]));

@@ -71,3 +71,18 @@ class Change(TypedDict):
     flat_blocks: bool
     count_varies: bool
     bundle: int  # changes with the same number are made together or not at all
+
+
+class Copy(TypedDict):
+    """What every thread copies to local memory."""
+
+    cause: str  # see remarks.hpp
+    use: Use  # the argument or the symbol that it is made of, with no loads
+    readers: list[Place]  # of functions that were not inlined
+
+
+class Cure(TypedDict):
+    use: Use
+    cure: list[str]  # see cure.hpp
+    copies: list[Copy]
+    bundle: int

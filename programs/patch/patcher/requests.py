@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
+from .editing.cures import Curer
 from .editing.moves import Move
 from .editing.patch import Patch
 from .editing.replacements import name_in_root
-from .facts import Change, Hidden, Unsafe, Use
+from .facts import Change, Cure, Hidden, Unsafe, Use
 from .reading.bounds import counted_entries, may_stop_short, varying_bound
 from .reading.files import Project
 from .reading.kernels import Kernel, split_name
@@ -71,7 +72,11 @@ class Answerer:
             try:
                 for group in groups.values():
                     same = [changes[at] for at in group]
-                    moves.append(Move(patch, self._unit(same[0]["use"]), same))
+                    unit = self._unit(same[0]["use"])
+                    if "cure" in same[0]:
+                        Curer(patch, unit, cast(Cure, same[0])).make()
+                        continue
+                    moves.append(Move(patch, unit, same))
                     moves[-1].make()
                 diff = patch.finish()
                 files = [
@@ -97,6 +102,8 @@ class Answerer:
     def _key(self, change: Change) -> str:
         """The same for one move in several instantiations of a kernel."""
         use = change["use"]
+        if "cure" in change:
+            return f"cure {change['bundle']}"
         table = (use["symbol"], use["argument"], use["offset"], use["place"], use["bytes"])
         size = self.describe(use).get("entry_bytes") or use["kernel"]
         entries = change["bytes"] / size if isinstance(size, int) else (change["bytes"], size)

@@ -46,6 +46,7 @@ bool has_only_pointers(const ptx::Kernel& kernel) {
 }
 
 Obstacle obstacle_in(const ptx::Kernel& kernel, const Wishes& wishes) {
+  if (wishes.wants_copies_of(kernel)) return {};
   Obstacle obstacle{wishes.tables.empty() ? Obstacle::no_table : Obstacle::not_selected};
   for (const ptx::Table& table : kernel.tables) {
     // The source may have the wanted name for what the PTX only numbers, and is read later.

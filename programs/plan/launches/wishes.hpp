@@ -17,6 +17,11 @@ struct Wishes {
 
   bool narrows() const { return kernel || !tables.empty(); }
 
+  /// Removing a copy is no move of one table to one path.
+  bool wants_copies_of(const ptx::Kernel& code) const {
+    return tables.empty() && paths.size() == ptx::kMovePaths.size() && !copies_in(code).empty();
+  }
+
   bool wants_kernel(const std::string& mangled) const {
     return !kernel || kernel(mangled) || kernel(ptx::demangle(mangled));
   }

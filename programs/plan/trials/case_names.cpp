@@ -46,6 +46,15 @@ CaseId CaseNames::of(const Moves& moves) const {
   return moves.empty() ? id : via(id, list);
 }
 
-CaseId CaseNames::of_machine_code() const { return via(of({}), kMachineCode); }
+CaseId CaseNames::of(const Cure& cure) const {
+  std::vector<std::string> steps;
+  steps.reserve(cure.size());
+  for (const CureStep::Kind step : cure) steps.push_back(kind_names(CureStep::kKindNames)[step]);
+  CaseId id = of(Moves());
+  id.path = "in_place";
+  return via(id, join(steps, "+"));
+}
+
+CaseId CaseNames::of_machine_code() const { return via(of(Moves()), kMachineCode); }
 
 }  // namespace readpath::programs

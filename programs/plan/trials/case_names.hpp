@@ -20,6 +20,7 @@ struct CaseNames {
 
   std::string table(std::size_t index) const;
   CaseId of(const Moves& moves) const;
+  CaseId of(const Cure& cure) const;
   CaseId of_machine_code() const;
 };
 

@@ -51,8 +51,8 @@ const VariantRecord* simplest_fastest(const std::vector<const VariantRecord*>& v
   });
   return std::ranges::min(variants, {}, [&](const VariantRecord* variant) {
     const bool level = median(fastest) > median(variant) * (1 - kLeastGain);
-    return std::tuple(!level, replicates(*variant), variant->moves.size(), effort_of(*variant),
-                      median(variant));
+    return std::tuple(!level, replicates(*variant), variant->moves.size() + variant->cure.size(),
+                      effort_of(*variant), median(variant));
   });
 }
 

@@ -6,11 +6,13 @@
 #include <readpath/model/case_keys.hpp>
 
 #include "case_names.hpp"
+#include "copies.hpp"
 #include "gain.hpp"
 #include "output_check.hpp"
 #include "programs/capture/format/folder.hpp"
 #include "programs/plan/verdict/doubts.hpp"
 #include "programs/plan/verdict/knowledge.hpp"
+#include "programs/ptx/survey/ballast.hpp"
 #include "programs/replay/isolated.hpp"
 #include "reads.hpp"
 #include "weighing.hpp"
@@ -39,6 +41,7 @@ Obstacle why_nothing_moves(const std::vector<TableRecord>& tables) {
   const auto all_are = [&](LeftOut::Kind kind) {
     return std::ranges::all_of(tables, [=](const auto& one) { return one.left_out.kind == kind; });
   };
+  if (tables.empty()) return {Obstacle::no_table};
   if (all_are(LeftOut::not_selected)) return {Obstacle::not_selected};
   return {all_are(LeftOut::streamed) ? Obstacle::only_streams : Obstacle::unmovable};
 }
@@ -67,11 +70,14 @@ class KernelTrial {
             doubts_about(candidate_, variant, record_.variants[0].time_ns.median, first_facts_);
     }
     if (!record_.variants.empty()) compare_with_machine_code();
+    if (!record_.obstacle && record_.leaves_copy_to_author()) price_copies();
     return run_;
   }
 
  private:
   bool is_first() const { return record_.launches.empty(); }
+
+  bool wants_copies() const { return setting_.wishes.wants_copies_of(kernel_); }
 
   void warn(const Warning& warning) {
     const auto is_alike = [&](const Warning& one) {
@@ -91,7 +97,7 @@ class KernelTrial {
     const CaseNames names{name_, is_first() ? 0 : launch.number, record_.tables};
     if (is_first()) {
       choose_singles(surveyed, names);
-      if (moves_.empty()) return why_nothing_moves(record_.tables);
+      if (moves_.empty() && !wants_copies()) return why_nothing_moves(record_.tables);
     } else {
       rule_out_tables(surveyed);
     }
@@ -101,14 +107,19 @@ class KernelTrial {
     surveyed.facts.shared_limit = trial.baseline().shared_limit;
     if (is_first()) first_facts_ = surveyed.facts;
     std::vector<Entrant> entrants = {
-        {{names.of({}).name(), Form::as_written, {}, present_path()}},
+        {{names.of(Moves()).name(), Form::as_written, {}, present_path()}},
         {{names.of_machine_code().name(), Form::machine_code, {}, present_path()}}};
     for (std::size_t i = 0; i < moves_.size(); ++i) entrants.push_back(entrant(i, surveyed, names));
+    std::ranges::move(cured_entrants(names), std::back_inserter(entrants));
     trial.enter(std::move(entrants));
     if (trial.entrants()[0].variant.time_ns.median == 0) {
       return {Obstacle::replay_failed, trial.entrants()[0].variant.standing.detail};
     }
-    if (is_first()) enter_joints(trial, surveyed, names);
+    if (is_first()) {
+      enter_joints(trial, surveyed, names);
+      if (wants_copies()) enter_cures(trial, names);
+      if (moves_.empty() && record_.copies.empty()) return why_nothing_moves(record_.tables);
+    }
     return conclude(subject, trial);
   } catch (const ReplayFault& fault) {
     return {fault.out_of_memory ? Obstacle::out_of_memory : Obstacle::replay_failed, fault.what()};
@@ -177,7 +188,7 @@ class KernelTrial {
       table.left_out = now.left_out;
       for (VariantRecord& variant : record_.variants) {
         if (std::ranges::count(variant.moves, i, &ptx::Move::table) == 0) continue;
-        variant = {variant.moves, {Standing::unsupported, 0, "another launch rules it out"}};
+        variant = variant.given_up({Standing::unsupported, 0, "another launch rules it out"});
       }
     }
   }
@@ -225,6 +236,41 @@ class KernelTrial {
       joints.push_back(entrant(moves_.size() - 1, surveyed, names));
     }
     trial.enter(std::move(joints));
+  }
+
+  // They follow the moves.
+  std::vector<Entrant> cured_entrants(const CaseNames& names) const {
+    std::vector<Entrant> entrants;
+    for (const auto& [cure, ptx] : cured_) {
+      Entrant one{{names.of(cure).name(), Form::rewritten, {ptx}, Path::constant}, {.cure = cure}};
+      const std::size_t variant = 1 + moves_.size() + entrants.size();
+      if (!is_first() && !record_.variants[variant].standing.runs()) {
+        one.variant.standing = record_.variants[variant].standing;
+      }
+      entrants.push_back(std::move(one));
+    }
+    return entrants;
+  }
+
+  void enter_cures(LaunchTrial& trial, const CaseNames& names) {
+    const std::optional<KernelInfo>& compiled = trial.entrants()[0].run.cases.at(0).kernel;
+    record_.copies = describe_copies(candidate_, compiled ? compiled->local_bytes : 0);
+    if (record_.copies.empty()) return;
+    cured_ = compile_cures(candidate_, setting_.source, setting_.goes_on);
+    trial.enter(cured_entrants(names));
+  }
+
+  void price_copies() {
+    if (!cured_.empty()) record_.uncured_by = "the edit that was tried fails or changes the output";
+    std::vector<ptx::LocalObject> copies;
+    copies.reserve(record_.copies.size());
+    for (const CopyRecord& copy : record_.copies) copies.push_back(copy.local);
+    const auto times = try_patched(candidate_, with_ballast(module_, kernel_, copies), setting_);
+    if (!times) return;
+    const auto& [original, loaded] = *times;
+    if (!loaded.standing.runs() || is_disturbed(original) || loaded.time_ns.median == 0) return;
+    const double share = std::max(loaded.time_ns.median / original.time_ns.median - 1, 0.0);
+    record_.copy_ns = share * record_.variants[0].time_ns.median;
   }
 
   Obstacle conclude(const Subject& subject, const LaunchTrial& trial) {
@@ -277,6 +323,7 @@ class KernelTrial {
   const std::string& name_;
   const TrialSetting& setting_;
   std::vector<Moves> moves_;  // of each variant
+  std::vector<Cured> cured_;
   ptx::RunFacts first_facts_;
   Run run_;
 };
@@ -298,7 +345,7 @@ std::optional<std::pair<VariantRecord, VariantRecord>> try_patched(
   MeasureOptions measuring = setting.measuring;
   measuring.counters = CounterMode::off;
   LaunchTrial trial(subject, *replayer, measuring);
-  const CaseId original = CaseNames{"patched", 0, candidate.record.tables}.of({});
+  const CaseId original = CaseNames{"patched", 0, candidate.record.tables}.of(Moves());
   trial.enter({{{original.name()}}, {{via(original, "patch").name(), Form::rewritten, {ptx}}}});
   return std::pair(trial.entrants()[0].variant, trial.entrants()[1].variant);
 } catch (const ReplayFault&) {

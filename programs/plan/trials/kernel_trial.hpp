@@ -1,4 +1,5 @@
-// Replays a kernel's captured launches, as it is written and with its tables moved.
+// Replays a kernel's captured launches, as it is written, with its tables moved, and without its
+// copies.
 #pragma once
 
 #include "programs/plan/candidate.hpp"
@@ -14,6 +15,7 @@ struct TrialSetting {
   MeasureOptions measuring;
   bool saves_traces = false;
   std::function<bool()> goes_on;  // to another replay
+  Source& source;
 };
 
 /// Fills the candidate's record up to its variants and their doubts, or gives it an obstacle.

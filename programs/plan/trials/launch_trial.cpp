@@ -63,7 +63,7 @@ void LaunchTrial::until_answered(Some& some,
       const auto blamed = std::ranges::find(forms, fault.step, &Form::name);
       if (blamed == forms.end() || blamed->code == Form::as_written || fault.out_of_memory) throw;
       Entrant& culprit = *some[blamed - forms.begin()];
-      culprit = {culprit.form, {culprit.variant.moves, {Standing::failed, 0, fault.what()}}};
+      culprit = {culprit.form, culprit.variant.given_up({Standing::failed, 0, fault.what()})};
     }
   }
 }
@@ -81,6 +81,8 @@ void LaunchTrial::check(Some& some) {
         // The program's compiler may round otherwise, and a rare race may show only now.
         const bool own = forms[i].code == Form::machine_code;
         if (standing.has_failed()) standing = {own ? Standing::unchecked : Standing::output_varies};
+      } else if (!some[i]->variant.cure.empty() && standing.has_failed()) {
+        standing = {Standing::unsupported, 0, "it changes the output, as inlining may by rounding"};
       } else if (static_cast<std::uint64_t>(checked.most_threads) <
                  subject_.captured.habits.most_threads) {
         standing = {Standing::unsupported, 0,

@@ -49,11 +49,11 @@ void weigh_in(KernelRecord& record, const capture::Launch& launch, const LaunchT
   for (std::size_t i = 0, k = 0; i < entrants.size(); ++i) {
     if (i == kMachineCodeEntrant) continue;
     const VariantRecord& now = entrants[i].variant;
-    if (is_first) record.variants.push_back({now.moves, now.standing});
+    if (is_first) record.variants.push_back(now.given_up(now.standing));
     VariantRecord& sum = record.variants.at(k++);
     sum.standing = worse_of(sum.standing, now.standing);
     if (!sum.standing.runs()) {
-      sum = {sum.moves, sum.standing};
+      sum = sum.given_up(sum.standing);
       continue;
     }
     blend(sum.time_ns, now.time_ns, weight / weights);

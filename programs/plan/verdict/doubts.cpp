@@ -69,6 +69,14 @@ std::vector<Doubt> doubts_about(const Candidate& candidate, const VariantRecord&
   std::vector<Doubt> doubts;
   for (const ptx::Move& move : variant.moves)
     add_doubts(candidate, variant, move, original_ns, doubts);
+  if (!variant.cure.empty() && variant.standing.kind == Standing::output_varies &&
+      std::ranges::none_of(candidate.knowledge, &Knowledge::output_may_vary)) {
+    // Any of the kernel's tables serves to say so.
+    const std::vector<Knowledge>& tables = candidate.knowledge;
+    doubts.push_back(
+        {Doubt::output_varies, 0, "",
+         tables.empty() ? "" : assumption_text(tables[0], Assumption::output_varies, "")});
+  }
   const auto staged = std::ranges::find_if(variant.moves, is_staged, &ptx::Move::path);
   if (staged == variant.moves.end()) return doubts;
   // What staging costs depends on the size of a block, which only some captures know of all

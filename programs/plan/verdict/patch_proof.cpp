@@ -49,8 +49,7 @@ bool PatchProof::holds(Candidate& mover, const Draft& draft) {
   kernel.proof = Proof::none;
   const VariantRecord& failed = kernel.variants[kernel.moved.value()];
   for (VariantRecord& variant : kernel.variants) {
-    if (is_alike(variant, failed))
-      variant.doubts.push_back({Doubt::bad_patch, variant.moves[0].table, fault});
+    if (is_alike(variant, failed)) variant.doubt_patch(fault);
   }
   return false;
 }

@@ -10,7 +10,7 @@ constexpr double kShareOfGainForAPatch = 0.9;
 
 bool was_compared(const VariantRecord& variant) {
   const Standing::Kind standing = variant.standing.kind;
-  return !variant.moves.empty() &&
+  return !variant.is_original() &&
          (standing == Standing::ok || standing == Standing::output_varies);
 }
 
@@ -37,7 +37,9 @@ Obstacle obstacle_to_verdict(const KernelRecord& kernel) {
   const VariantRecord& original = kernel.variants.at(0);
   if (2 * unreplayed_ns(kernel) > kernel.time_ns) return {Obstacle::untypical};
   if (original.standing.kind == Standing::changes_nothing) return {Obstacle::changes_nothing};
-  if (std::ranges::none_of(kernel.variants, was_compared)) return {Obstacle::nothing_checked};
+  if (std::ranges::none_of(kernel.variants, was_compared) && kernel.copies.empty()) {
+    return {Obstacle::nothing_checked};
+  }
   const auto hides_a_gain = [&](const VariantRecord& variant) {
     return was_compared(variant) && carries(variant, flag::kContended) &&
            variant.time_ns.low < bar_of(kernel).median;
@@ -89,7 +91,11 @@ void rank(KernelRecord& kernel, const std::function<bool(std::size_t variant)>& 
     }
     kernel.faster = index_of(*simplest_fastest(winners));
     if (!kernel.moved && distance != Distance::ruled_out) kernel.verdict = Verdict::ask;
-    return;
+    break;
+  }
+  if (kernel.verdict == Verdict::leave && kernel.leaves_copy_to_author()) {
+    kernel.verdict = Verdict::ask;
+    kernel.faster = std::nullopt;
   }
 }
 

@@ -29,7 +29,9 @@ void add_bystander(Redeclaration& change, const Reader& reader, Path home) {
     return one.moves.size() == 1 && one.moves[0].table == reader.table && one.moves[0].path == home;
   });
   const bool was_tried = variant != kernel.variants.end();
-  if (path_chosen_for(reader) || table.past_end || (was_tried && variant->standing.has_failed())) {
+  const bool is_cured = kernel.moved && !kernel.variants[*kernel.moved].cure.empty();
+  if (path_chosen_for(reader) || is_cured || table.past_end ||
+      (was_tried && variant->standing.has_failed())) {
     change.loss_ns = HUGE_VAL;
   } else if (was_tried && variant->standing.runs() &&
              !may_be_read_again(*reader.candidate->kernel,

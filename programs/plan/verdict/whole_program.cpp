@@ -22,6 +22,9 @@ bool all_are(const Draft& draft, Placement::Kind at_worst) {
 }
 
 std::vector<Change> changes_of(const Candidate& candidate, std::size_t variant) {
+  if (const Cure& cure = candidate.record.variants[variant].cure; !cure.empty()) {
+    return {{.use = candidate.use_of(0), .cure = cure}};
+  }
   std::vector<Change> changes;
   for (const auto& [table, path] : candidate.record.variants[variant].moves) {
     const Knowledge& known = candidate.knowledge[table];
@@ -40,7 +43,8 @@ std::vector<Change> changes_of(const Candidate& candidate, std::size_t variant) 
 
 // Returns whether there was anything to doubt.
 bool doubt_withheld(VariantRecord& variant, std::span<const Placement> placements) {
-  bool found = false;
+  bool found = !variant.cure.empty() && placements[0].kind != Placement::patched;
+  if (found) variant.doubt_patch("is withheld, as " + placements[0].cause);
   for (std::size_t i = 0; i < variant.moves.size(); ++i) {
     if (placements[i].kind != Placement::withheld) continue;
     variant.doubts.push_back({Doubt::no_edit, variant.moves[i].table, placements[i].cause});
@@ -58,7 +62,7 @@ double saving_within(const KernelRecord& kernel, const std::vector<ptx::Move>& m
   };
   double saving_ns = 0;
   for (const VariantRecord& variant : kernel.variants) {
-    if (!std::ranges::all_of(variant.moves, is_among)) continue;
+    if (!variant.cure.empty() || !std::ranges::all_of(variant.moves, is_among)) continue;
     if (variant.moves.size() == moves.size()) return variant.saving_ns;
     saving_ns = std::max(saving_ns, variant.saving_ns);
   }
@@ -99,7 +103,7 @@ class ProgramVerdict {
         VariantRecord& variant = candidate->record.variants[i];
         // The launches that were not replayed must be able to take twice as long.
         if (variant.saving_ns <= unreplayed_ns(candidate->record)) {
-          variant.doubts.push_back({Doubt::other_launches, variant.moves[0].table});
+          variant.doubts.push_back({Doubt::other_launches});
         }
         winners.emplace_back(candidate, i);
         lists.push_back(changes_of(*candidate, i));
@@ -194,7 +198,11 @@ class ProgramVerdict {
     KernelRecord& kernel = mover.record;
     const VariantRecord& variant = kernel.variants[kernel.moved.value()];
     std::vector<ptx::Move> patched;
-    for (std::size_t i = 0; i < placements.size(); ++i) {
+    if (!variant.cure.empty()) {
+      changed_.emplace(kernel.mangled, "");
+      kernel.diff = alone.diff;
+    }
+    for (std::size_t i = 0; i < variant.moves.size(); ++i) {
       const auto& [table, path] = variant.moves[i];
       const TableRecord& moved = kernel.tables[table];
       const bool is_one_word = new_home(moved, path) == path && kernel.kept_both.empty();
@@ -212,7 +220,8 @@ class ProgramVerdict {
     }
     if (kernel.edit.empty()) proof_.correct_time(mover);
     record_.saving_ns += variant.saving_ns;
-    record_.patch_saving_ns += saving_within(kernel, patched);
+    record_.patch_saving_ns +=
+        variant.cure.empty() ? saving_within(kernel, patched) : variant.saving_ns;
   }
 
   void enter(const Redeclaration::Follower& follower, const Candidate& leader) {

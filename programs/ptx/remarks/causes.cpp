@@ -153,6 +153,12 @@ std::optional<LocalObject> Causes::describe(Id origin, const std::vector<Id>& in
       array.frame ? tables_.end() : std::ranges::find(tables_, object.name, &Table::name);
   if (indexed.empty() && (table == tables_.end() || flow_.uses[origin].loads.empty()))
     return std::nullopt;
+  const Use& use = flow_.uses[origin];
+  object.maker = use.stores.empty() ? code_.bodies[0].function
+                                    : code_.instructions[use.stores[0].instruction].site.function;
+  for (const Access& read : use.loads) {
+    object.readers.insert(code_.instructions[read.instruction].site.function);
+  }
   place_at(
       code_.instructions[indexed.empty() ? flow_.uses[origin].loads[0].instruction : indexed[0]],
       object);

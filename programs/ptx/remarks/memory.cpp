@@ -117,6 +117,8 @@ class MemoryReads {
       if (parameter == function.parameters.end()) continue;
       object.cause = LocalObject::passed_by_value;
       object.source = function.name;
+      object.maker = body.function;
+      object.readers = {body.function};
       std::tie(object.file, object.line) = first_line_of(code_, body);
     }
     return object;

@@ -1,8 +1,9 @@
-// How a kernel reads, as `scan` describes it. These are likely, not proven, so no move relies on
-// one.
+// How a kernel reads. These are likely, not proven, so no rewrite of the PTX relies on one.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,9 +35,20 @@ struct LocalObject {
   std::int64_t bytes = 0;            // 0 if unknown
   std::uint32_t file = 0, line = 0;  // where the cure belongs, or else of a read
   std::string source;
-  std::uint32_t argument = 0;  // from 0
-  bool grid_constant = false;  // that argument is declared so
+  std::uint32_t argument = 0;       // from 0
+  bool grid_constant = false;       // that argument is declared so
+  std::uint32_t maker = 0;          // the function, of the module, that fills it,
+  std::set<std::uint32_t> readers;  // and those that read it
+
+  /// It holds, or is indexed by, what all threads could read where it is.
+  bool is_copy() const { return cause != literals && cause < scratch && bytes > 0; }
 };
+
+inline constexpr std::array<std::string_view, 9> kCauseNames = {
+    "copied-argument", "addressed-argument", "written-argument", "passed-by-value", "copied-table",
+    "literals",        "unfolded-table",     "scratch",          "math-library"};
+
+inline std::string_view name_of(LocalObject::Cause cause) { return kCauseNames.at(cause); }
 
 struct Remarks {
   std::vector<LocalObject> locals;

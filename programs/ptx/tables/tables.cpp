@@ -299,6 +299,12 @@ std::vector<Kernel> find_tables(const Module& module) {
   return kernels;
 }
 
+std::vector<LocalObject> copies_in(const Kernel& kernel) {
+  std::vector<LocalObject> copies;
+  std::ranges::copy_if(kernel.remarks.locals, std::back_inserter(copies), &LocalObject::is_copy);
+  return copies;
+}
+
 std::optional<Range> proven_bytes(const Table& table) {
   if (!table.obstacle.empty()) return std::nullopt;  // some reads may be unseen
   std::optional<Range> all;

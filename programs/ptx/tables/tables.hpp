@@ -92,6 +92,9 @@ struct Kernel {
 /// Throws InputError for a malformed instruction.
 std::vector<Kernel> find_tables(const Module& module);
 
+/// What each of its threads copies to local memory, if ptxas finds no way round it.
+std::vector<LocalObject> copies_in(const Kernel& kernel);
+
 /// The first and the last byte that the table's loads can read in any launch, from the code alone.
 /// Nothing unless every load's offsets are proven. A launch need not read as far as that.
 std::optional<Range> proven_bytes(const Table& table);

@@ -115,12 +115,17 @@ TEST_F(Told, ADamagedRecordIsRefusedByName) {
   }
 }
 
-TEST_F(Told, ThePageOpensWithTheGainAndTheDiff) {
+TEST_F(Told, ThePageOpensWithTheGainAChartAndTheDiff) {
   const std::vector<Section> sections = tried_sections(record_);
   EXPECT_THAT(sections[0].sentences[0], StartsWith("GPU time 15.3 to 5.83 ms"));
   EXPECT_THAT(sections[0].sentences[2], HasSubstr("--assume curve=read-only"));
   EXPECT_THAT(sections[0].listings.at(0).lines,
               ::testing::ElementsAre("crc: T to shared_replicated"));
+  const std::vector<Series>& drawn = sections[0].charts.at(0).panels.at(0).series;
+  EXPECT_EQ(drawn.at(0).label, "→ T to shared_replicated");
+  EXPECT_NEAR(std::ranges::find(drawn, "as written", &Series::label)->points.at(0).y.median, 20,
+              1e-6);
+  EXPECT_TRUE(sections[0].charts[0].panels.at(1).series.at(0).points.at(0).doubtful);
   const std::vector<Cell>& fastest = sections[1].tables[0].rows[0];
   EXPECT_EQ(std::pair(fastest[0].mark, fastest[2].text),
             std::pair(Mark::chosen, std::string("20×")));

@@ -1,11 +1,11 @@
 // Asks programs/patch about one PTX file, with no GPU:
 //
-//   patch_driver ROOT FILE.ptx < questions.json    # or FILE.cubin
+//   patch_driver ROOT FILE.ptx < questions.json    # or a binary, for its first module
 //
 // With {} it lists the tables. "lists" holds lists of changes, each with the "kernel" and "table"
 // of that listing, a "path", and any other member of Change. "expressions" holds a "kernel", a
-// "table" and an "expression" each, and perhaps "arguments". A file that is newer than the PTX
-// counts as changed.
+// "table" and an "expression" each, and perhaps "arguments". "cures" holds names of kernels.
+// A file that is newer than the PTX counts as changed.
 #include <fstream>
 #include <iostream>
 #include <sstream>
@@ -13,8 +13,10 @@
 #include <nlohmann/json.hpp>
 
 #include "programs/patch/source.hpp"
+#include "programs/plan/trials/copies.hpp"
 #include "programs/ptx/binaries/mangling.hpp"
 #include "programs/ptx/binaries/unpack.hpp"
+#include "programs/ptx/survey/ballast.hpp"
 #include "programs/ptx/tables/labels.hpp"
 
 namespace readpath::programs {
@@ -37,6 +39,27 @@ TableUse use_named(const std::vector<TableUse>& uses, const Json& named) {
     if (named.at("kernel") == kernel_name(use) && named.at("table") == table_name(use)) return use;
   }
   throw std::runtime_error("no such table: " + named.dump());
+}
+
+TableUse kernel_named(const ptx::Module& module, const std::vector<ptx::Kernel>& kernels,
+                      const std::string& name) {
+  for (const ptx::Kernel& kernel : kernels) {
+    if (const TableUse use{&module, &kernels, &kernel}; kernel_name(use) == name) return use;
+  }
+  throw std::runtime_error("no such kernel: " + name);
+}
+
+// Each cure that would be timed, with its diff; or why there is none.
+Json cures_of(const TableUse& use, const ModuleCode& code, Source& source) {
+  Candidate candidate{.code = &code, .kernel = use.kernel};
+  Json cures = Json::array();
+  for (const Cured& each : compile_cures(candidate, source, [] { return true; })) {
+    const Draft draft = source.draft({{{.use = use, .cure = each.cure}}}).at(0);
+    cures.push_back({{"steps", each.cure}, {"diff", draft.diff}, {"ptx", each.ptx}});
+  }
+  return {{"cures", cures},
+          {"cause", candidate.record.uncured_by},
+          {"ballast", with_ballast(code.module, *use.kernel, copies_in(*use.kernel))}};
 }
 
 Change change_named(const std::vector<TableUse>& uses, const Json& named) {
@@ -75,9 +98,10 @@ Json answer(const std::filesystem::path& root, const std::filesystem::path& file
             const Json& asked) {
   std::ostringstream text;
   text << std::ifstream(file).rdbuf();
-  const ptx::Module module = ptx::read_module(
-      file.extension() == ".cubin" ? ptx::unpack_binary(file, 0).modules.at(0) : text.str(), file);
-  const std::vector<ptx::Kernel> kernels = find_tables(module);
+  const ptx::Module read = ptx::read_module(
+      file.extension() != ".ptx" ? ptx::unpack_binary(file, 0).modules.at(0) : text.str(), file);
+  const ModuleCode code{read, find_tables(read)};
+  const auto& [module, kernels] = code;
   std::vector<TableUse> uses;
   for (const ptx::Kernel& kernel : kernels) {
     for (std::size_t i = 0; i < kernel.tables.size(); ++i)
@@ -93,6 +117,9 @@ Json answer(const std::filesystem::path& root, const std::filesystem::path& file
     const auto value = source->evaluate(use_named(uses, each), each.at("expression"),
                                         arguments.empty() ? nullptr : &arguments);
     answers["values"].push_back(value ? Json(*value) : Json());
+  }
+  for (const std::string name : asked.value("cures", Json::array())) {
+    answers["cures"][name] = cures_of(kernel_named(module, kernels, name), code, *source);
   }
   std::vector<std::vector<Change>> lists;
   for (const Json& list : asked.value("lists", Json::array())) {
