@@ -30,7 +30,7 @@ class Tried(ProgramTest):
         prose = re.sub(r"(?m)^    .*\n", "", markdown)
         self.assertNotRegex(prose, r"(?<!\\)(<img|</pre|`)|\*\*b\*\*")
         self.assertIn("\n    ```\n    </pre> " + HOSTILE.split("\x1b")[0], markdown)
-        self.assertEqual((page.count("<img"), page.count("</pre>")), (0, 1))
+        self.assertEqual((page.count("<img"), page.count("</pre>")), (1, 1))  # its chart and edit
         self.assertIn(escape("if (a < b)"), page)
         self.assertNotIn("\x1b", markdown + page)
 

@@ -80,7 +80,8 @@ std::string sizes_of(const Stretch& stretch) {
 }  // namespace
 
 TextTable decision_table(const std::vector<IndexRow>& rows) {
-  TextTable table{"", {{"the index is"}, {"table size"}, {"use"}, {"how much slower"}}};
+  TextTable table{"",
+                  {{"the index is"}, {"table size"}, {"use"}, {"what it beats, and by how much"}}};
   bool staged = false;
   for (const IndexRow& row : rows) {
     std::string label = row.name + ": " + row.meaning;

@@ -9,7 +9,7 @@ import sys
 import time
 import unittest
 
-from program import CHECKOUT, PROGRAM, ProgramTest
+from program import CHECKOUT, PROGRAM, ProgramTest, needs_drawing
 
 SCRIPTED = PROGRAM.parent / "scripted_readpath"
 RELEASED = CHECKOUT / "tests/released/fixtures/capture"
@@ -40,6 +40,17 @@ class Results(ProgramTest):
         # Its source is not here, so the edit is in words.
         self.assertIn("__device__", printed)
         self.assertEqual((self.folder / "tables.diff").read_text(), "")
+
+    @needs_drawing
+    def test_the_page_has_a_chart_and_the_patch_before_its_contents(self):
+        self.tried("--replay", RELEASED, "--out", "run.json")
+        run = json.loads((self.folder / "run.json").read_text())
+        run["context"]["readpath"]["tried"]["diff"] = "-old<int>\n+new<int>\n"
+        (self.folder / "run.json").write_text(json.dumps(run))
+        self.readpath("report", "run.json")
+        opening = (self.folder / "report/index.html").read_text("utf-8").split("<nav")[0]
+        self.assertRegex(opening, r'(?s)<img alt="look".*The patch.*\+new&lt;int&gt;')
+        self.assertNotIn("cycles per read", opening)
 
     def test_the_patch_replaces_a_diff_and_nothing_else(self):
         for text, code, left in (("--- a/old\n", 0, ""), ("int main() {}", 2, "int main() {}")):
