@@ -48,7 +48,8 @@ TextTable ranking_table(const Advice& advice) {
                                     [](const Candidate& one) { return one.passes_measured; });
   for (const Candidate& one : advice.ranking) {
     const std::string mark = counters && !one.passes_measured ? "~" : "";
-    std::vector<Cell> row = {{std::to_string(one.rank) + (is_tied(advice, one) ? " tie" : "")},
+    const std::string rank = std::to_string(one.rank) + (is_tied(advice, one) ? " tie" : "");
+    std::vector<Cell> row = {{one.passed_over ? "passed over" : rank},
                              {name_of(one.path)},
                              {format_figure(one.cycles.median)},
                              {one.passes ? mark + format_figure(*one.passes) : "-"}};
@@ -109,8 +110,8 @@ std::vector<std::string> verdict(const Advice& advice) {
   if (advice.payback) {
     const auto reads = advice.payback->reads_per_thread;
     sentences.push_back(fmt::format(
-        "Every block must first stage the table for {}. Against reading in place, that {}, in {} "
-        "(predicted).",
+        "{} reads faster, but every block must first stage the table. Against reading in place, "
+        "that {}, in {} (predicted).",
         name_of(advice.payback->path),
         reads ? "pays from about " + counted(*reads, "read") + " a thread" : "never pays",
         launch_of(question)));

@@ -71,11 +71,28 @@ bool is_erratic(const Candidate& candidate, const Advice& advice) {
          uniform->cycles.median > indexed->cycles.median;
 }
 
+// Cycles leave out that every block makes 32 copies, which a usual launch does not repay.
+bool is_unpriced(const Candidate& candidate, const Advice& advice) {
+  return candidate.path == Path::shared_replicated && !candidate.cost && advice.ranking.size() > 1;
+}
+
+const char* reason_to_pass_over(const Candidate& candidate, const Advice& advice) {
+  if (is_unpriced(candidate, advice)) {
+    return "every block must copy the table 32 times, which most launches do not repay. Give "
+           "--reads-per-thread, --threads and --block to price yours.";
+  }
+  return is_erratic(candidate, advice)
+             ? "at this size its uniform loads can cost ten times more in one kernel than in "
+               "another."
+             : "it gains less than its lost occupancy may cost a kernel that does other work.";
+}
+
 // Of the paths that are level with the best, the one that is safest in a kernel that does more than
 // read. Those down to the last that is level then share rank 1.
 void choose_winner(Advice& advice) {
   std::vector<Candidate>& ranking = advice.ranking;
   const auto weighed = [&](const Candidate& one) {
+    if (is_unpriced(one, advice)) return HUGE_VAL;
     return (ranked_figure(one).median + advice.bare_ns) *
            std::pow(cut_of(one, advice), kOccupancyRisk) *
            (is_erratic(one, advice) ? kErraticRisk : 1);
@@ -108,13 +125,8 @@ void choose_winner(Advice& advice) {
     if (one.rank <= level.back().rank &&
         std::ranges::count(level, one.path, &Candidate::path) == 0) {
       one.passed_over = true;
-      advice.notes.push_back(
-          name_of(one.path) +
-          (is_erratic(one, advice)
-               ? " is passed over: at this size its uniform loads can cost ten times more in one "
-                 "kernel than in another."
-               : " is passed over: it gains less than its lost occupancy may cost a kernel that "
-                 "does other work."));
+      advice.notes.push_back(name_of(one.path) +
+                             " is passed over: " + reason_to_pass_over(one, advice));
     }
     one.rank = std::max(one.rank - level.back().rank, 0) + 1;
   }

@@ -37,7 +37,6 @@ readpath::Run without(const std::string& suite) {
 
 TEST(Advice, RanksEveryPathOrSaysWhyNot) {
   const Advice advice = advise({table(1024, Pattern::random)});
-  EXPECT_EQ(advice.winner, Path::shared_replicated);
   EXPECT_EQ(find(advice, Path::constant).rank, find(advice, Path::param).rank);
   EXPECT_EQ(find(advice, Path::constant).rank, advice.ranking.back().rank);
   EXPECT_EQ(find(advice, Path::constant).why,
@@ -46,9 +45,19 @@ TEST(Advice, RanksEveryPathOrSaysWhyNot) {
   ASSERT_EQ(advice.excluded.size(), 2);
   EXPECT_THAT(advice.excluded[0].reason, HasSubstr("shuffle holds at most 32 entries"));
   const std::string text = advice_text(advice, "");
-  EXPECT_THAT(text, testing::StartsWith("Use shared_replicated."));
-  EXPECT_THAT(text, HasSubstr(snippet(Path::shared_replicated, advice.question)));
-  EXPECT_THAT(text, HasSubstr(plain_snippet(Path::shared_replicated, advice.question)));
+  EXPECT_THAT(text, testing::StartsWith("Use ldg."));
+  EXPECT_THAT(text, HasSubstr(snippet(Path::ldg, advice.question)));
+  EXPECT_THAT(text, HasSubstr(plain_snippet(Path::ldg, advice.question)));
+}
+
+TEST(Advice, ReplicatesOnlyForALaunchThatRepaysIt) {
+  const Access access = table(1024, Pattern::random);
+  const Advice advice = advise({access});
+  EXPECT_EQ(advice.winner, Path::ldg);
+  EXPECT_EQ(advice.ranking[0].path, Path::shared_replicated);
+  EXPECT_TRUE(advice.ranking[0].passed_over);
+  EXPECT_THAT(advice_text(advice, ""), HasSubstr("passed over  shared_replicated"));
+  EXPECT_EQ(advise({.access = access, .reads_per_thread = 5000}).winner, Path::shared_replicated);
 }
 
 TEST(Advice, StagesNothingForATie) {
@@ -140,15 +149,22 @@ TEST(Advice, SaysWhatARunLacks) {
               Contains(HasSubstr("must first copy")));
 }
 
+Access at_counter(std::int64_t bytes) {
+  Access access = table(bytes, Pattern::sequential);
+  access.at_counter = true;
+  return access;
+}
+
 TEST(Advice, WarnsOfOccupancyOnlyWhereItFalls) {
-  Question question{table(1024, Pattern::random)};
+  const readpath::Run run = imaginary::full_run();
+  Question question{at_counter(32 << 10)};
   EXPECT_THAT(
-      advise(question).warnings,
+      advise(question, run).warnings,
       Contains(HasSubstr("blocks of 256 threads, an SM holds 768 threads in place of 2048")));
   question.block_given = true;
-  EXPECT_THAT(advise(question).warnings, IsEmpty());
-  question.access = table(2048, Pattern::random);
-  EXPECT_THAT(advise(question).warnings,
+  EXPECT_THAT(advise(question, run).warnings, IsEmpty());
+  question.access = at_counter(64 << 10);
+  EXPECT_THAT(advise(question, run).warnings,
               Contains(HasSubstr("holds 1024 threads in place of 2048")));
 }
 
@@ -165,12 +181,6 @@ TEST(Advice, FixedIndicesUseTheNextCompiledSize) {
 TEST(Advice, FixedIndicesTakeAnyWidth) {
   const Advice advice = advise({table(240, Pattern::fixed, 12)});
   EXPECT_DOUBLE_EQ(advice.ranking[0].cycles.median, 3 * 0.564);
-}
-
-Access at_counter(std::int64_t bytes) {
-  Access access = table(bytes, Pattern::sequential);
-  access.at_counter = true;
-  return access;
 }
 
 TEST(Advice, TheLoopCounterLeavesConstantAtItsCliff) {
@@ -254,7 +264,7 @@ TEST(Advice, SuggestsPairsOnlyWhereTheyGain) {
   EXPECT_FALSE(advise({table(2 << 20, Pattern::random)}).pairs);
   EXPECT_FALSE(advise({table(256, Pattern::linear)}).pairs);
   EXPECT_FALSE(advise({{.entries = 64, .pattern = Pattern::linear, .stream_bits = 128}}).pairs);
-  EXPECT_GT(advise({table(256, Pattern::linear, 2)}).pairs.value().speedup, 1.5);
+  EXPECT_GT(advise({table(256, Pattern::linear, 2)}).pairs.value().speedup, 1.25);
 }
 
 TEST(Advice, NeverAdvisesAPathThatFailedInTheRun) {
