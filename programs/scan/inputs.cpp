@@ -172,7 +172,10 @@ class InputReader {
       add(std::string(function.name)).module = module;
       kernels_.back().facts = std::move(facts);
     }
-    if (module->files.empty()) add_once(input_.notes, "build with -lineinfo to see source lines");
+    // The device runtime brings PTX for another target, which no flag of the user's reaches.
+    if (module->files.empty() && module->target == input_.architectures.front()) {
+      add_once(input_.notes, "build with -lineinfo to see source lines");
+    }
     if (module->debug) {
       add_once(input_.notes,
                "this is a debug build (-G), whose loads are not those of a release build");

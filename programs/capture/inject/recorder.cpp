@@ -144,7 +144,7 @@ Order Recorder::ask(const LaunchedCode& code) {
     message_.built_at = code.image->built_at();
   }
   if (open_graph_captures == 0) collect_kernel_times();  // the answer rests on the times so far
-  const Order order = tell(message_);
+  Order order = tell(message_);
   if (!order.send_image) return order;
   write_image(*code.image);
   return tell(message_);

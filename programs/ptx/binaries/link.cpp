@@ -1,6 +1,7 @@
 #include "programs/ptx/binaries/link.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -36,20 +37,32 @@ struct Piece {
   std::string_view name() const {
     return function() != nullptr ? function()->name : unit->variables[item->index].name;
   }
-  bool is_declared_only() const { return item->text.starts_with(".extern"); }
+  // Each unit keeps its own name for dynamic shared memory, and so the alignment that it asks for.
+  bool is_declared_only() const {
+    const bool is_dynamic =
+        item->text.starts_with(".extern .shared") && item->text.ends_with("[];");
+    return item->text.starts_with(".extern") && !is_dynamic;
+  }
   bool is_strong() const { return item->text.starts_with(".visible"); }
   bool is_public() const {
     return is_strong() || item->text.starts_with(".weak") || item->text.starts_with(".common");
   }
 
-  // A linked program holds each unit twice, and the two may differ in their source lines.
+  // A linked program holds a unit several times, with other spacing and source lines.
   std::vector<std::string_view> contents() const {
-    if (function() == nullptr) return {item->text};
-    std::vector<std::string_view> texts;
-    for (const Statement& statement : function()->body) {
-      if (statement.kind != Statement::location) texts.push_back(statement.text());
+    std::vector<std::string_view> words;
+    const auto add = [&](std::string_view text) {
+      for (Tokens tokens(text); tokens.peek().kind != Token::end;)
+        words.push_back(tokens.take().text);
+    };
+    if (function() == nullptr) {
+      add(item->text);
+      return words;
     }
-    return texts;
+    for (const Statement& statement : function()->body) {
+      if (statement.kind == Statement::instruction) add(statement.text());
+    }
+    return words;
   }
 };
 

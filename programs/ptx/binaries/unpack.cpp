@@ -1,7 +1,9 @@
 #include "programs/ptx/binaries/unpack.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "programs/ptx/binaries/cuobjdump.hpp"
 #include "programs/ptx/binaries/debug_ptx.hpp"
@@ -12,7 +14,7 @@ namespace readpath::ptx {
 namespace {
 
 // Of each kernel's best PTX. A search is enough, and a program may have many modules to parse.
-std::map<std::string_view, int> misfits_of_ptx(const std::vector<std::string>& modules, int gpu) {
+std::map<std::string_view, int> misfits_of_ptx(std::span<const std::string> modules, int gpu) {
   const auto word_after = [](std::string_view text, std::size_t at) {
     std::string_view rest = text.substr(std::min(at, text.size()));
     take_word(rest);
@@ -48,6 +50,18 @@ std::set<std::string> architectures_to_search(const Unpacked& unpacked, int gpu)
   return architectures;
 }
 
+// A linked cubin has all its units, though only some may lack PTX.
+void drop_known_units(std::vector<std::string>& recovered, std::span<const std::string> embedded,
+                      int gpu) {
+  const std::map<std::string_view, int> known = misfits_of_ptx(embedded, gpu);
+  std::erase_if(recovered, [&](const std::string& unit) {
+    const std::map<std::string_view, int> kernels = misfits_of_ptx({&unit, 1}, gpu);
+    return !kernels.empty() && std::ranges::all_of(kernels, [&](const auto& kernel) {
+      return known.contains(kernel.first) && known.at(kernel.first) <= kernel.second;
+    });
+  });
+}
+
 Unpacked units_in(std::string_view text) {
   Dump dump = read_dump(text);
   Unpacked unpacked{{}, std::move(dump.resources), dump.relocatable};
@@ -67,12 +81,14 @@ Unpacked unpack_dump(std::string_view text) {
 
 Unpacked unpack_binary(const std::filesystem::path& file, int gpu) {
   Unpacked unpacked = units_in(dump_cuda_code(file));
+  std::vector<std::string> recovered;
   for (const std::string& architecture : architectures_to_search(unpacked, gpu)) {
     const std::string name = file.string() + " (PTX of a debug section)";
-    for (std::string& module : debug_ptx_in(dump_cubins(file, architecture), name)) {
-      unpacked.modules.push_back(std::move(module));
-    }
+    std::ranges::move(debug_ptx_in(dump_cubins(file, architecture), name),
+                      std::back_inserter(recovered));
   }
+  if (!recovered.empty()) drop_known_units(recovered, unpacked.modules, gpu);
+  std::ranges::move(recovered, std::back_inserter(unpacked.modules));
   link_units(unpacked.modules);
   return unpacked;
 }

@@ -73,6 +73,29 @@ class Linking(ProgramTest):
                 self.assertEqual(len(files), 3)
                 self.nvcc("-cubin", "-lineinfo", "-arch=sm_80", *files)
 
+    def test_the_device_runtime_hides_and_repeats_nothing(self):
+        launcher = "__global__ void unrelated(float*);\n"
+        launcher += "__global__ void parent(float* io) { unrelated<<<1, 1>>>(io); }"
+        (self.folder / "parent.cu").write_text(launcher)
+        self.nvcc("-rdc=true", "-lineinfo", "-arch=sm_80", *UNITS, "parent.cu")
+        said = self.readpath("scan", "--json", "--kernel=scale", "a.out").stdout
+        (kernel,) = json.loads(said)["kernels"]
+        self.assertEqual(len(kernel["tables"]), len(READS))
+        self.assertNotIn("-lineinfo", said)
+
+    def test_dynamic_shared_memory_keeps_each_units_alignment(self):
+        own = "extern __shared__ __align__({}) char room[];\n"
+        (self.folder / "c.cu").write_text(
+            own.format(16) + "__device__ int last(int x) { return room[x]; }"
+        )
+        main = UNITS["main.cu"].replace("own[x & 7]", "own[x & 7] + room[x]")
+        (self.folder / "main.cu").write_text(own.format(4) + main)
+        self.nvcc("-rdc=true", "-lib", "-arch=sm_80", *UNITS, "-o", "all.a")
+        self.readpath("scan", "all.a", "--kernel", "scale", "--emit", "moves")
+        move = next((self.folder / "moves").glob("*.global.ptx"))
+        self.assertRegex(move.read_text(), r"\.extern \.shared \.align 16")
+        self.nvcc("-cubin", "-arch=sm_80", move)
+
     def test_a_name_that_two_members_of_an_archive_define_is_not_followed(self):
         (self.folder / "rival.cu").write_text("__device__ int last(int x) { return x; }")
         self.nvcc("-rdc=true", "-lib", "-arch=sm_80", *UNITS, "rival.cu", "-o", "all.a")
