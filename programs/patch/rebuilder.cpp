@@ -112,6 +112,8 @@ Rebuilder::Compiled Rebuilder::compile(const ptx::Module& captured, const Draft&
     if (!unit && file.extension() == ".cu") unit = file;
   }
   for (const auto& [name, text] : draft.files) add(name);
+  // The PTX names no file that only includes and launches.
+  if (!unit && draft.unit.extension() == ".cu") add(*(unit = draft.unit));
   if (!unit) return {};
 
   const PrivateFolder copy;
@@ -147,7 +149,8 @@ std::optional<Rebuilt> Rebuilder::rebuild(const TableUse& use, const Draft& draf
   const bool is_hopeless = compiled_.contains(plain_key) && !compiled_[plain_key].module;
   if (!compiled_.contains(patched_key) && !is_hopeless) {
     auto patched = std::async(std::launch::async, [&] { return compile(captured, draft); });
-    if (!compiled_.contains(plain_key)) compiled_[plain_key] = compile(captured, {});
+    if (!compiled_.contains(plain_key))
+      compiled_[plain_key] = compile(captured, {.unit = draft.unit});
     compiled_[patched_key] = patched.get();
   }
   const std::optional<ptx::Module>& plain = compiled_[plain_key].module;

@@ -192,6 +192,7 @@ class ParsedSource : public Source {
     for (std::size_t i = 0; i < lists.size(); ++i) {
       const Json answer = answers.empty() ? Json::object() : answers.at(i);
       drafts[i].diff = bytes_in(answer, "diff");
+      drafts[i].unit = bytes_in(answer, "unit");
       for (const Json& file : answer.value("files", Json::array())) {
         drafts[i].files[bytes_in(file, "name")] = bytes_in(file, "text");
       }

@@ -66,6 +66,7 @@ struct Draft {
   std::string diff;                                    // unified, for `git apply` and `patch -p1`
   std::vector<Placement> placements;                   // one for each change
   std::map<std::filesystem::path, std::string> files;  // as the diff leaves them, by its names
+  std::filesystem::path unit;  // the one file that includes the first change's kernel, if known
 };
 
 /// A kernel as nvcc compiles it from the patched source.

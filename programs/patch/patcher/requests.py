@@ -83,7 +83,8 @@ class Answerer:
                     {"name": name_in_root(file), "text": text}
                     for file, text in patch.edited_files().items()
                 ]
-                return {"diff": diff, "files": files, "placements": placements}
+                main = self._main_file(changes[0]["use"]) if diff else ""
+                return {"diff": diff, "files": files, "placements": placements, "unit": main}
             except (Hidden, Unsafe) as failure:
                 bundles = {changes[at]["bundle"] for at in group}
                 kind = "hidden" if isinstance(failure, Hidden) else "withheld"
@@ -92,6 +93,12 @@ class Answerer:
                         name = self.describe(change["use"]).get("name", "")
                         placements[at] = {"kind": kind, "cause": str(failure), "name": name}
                         placements[at]["fills_known"] = self._shows_fills(change["use"])
+
+    def _main_file(self, use: Use) -> str:
+        """Of the one unit that has the kernel."""
+        file = self._project.open(use["kernel_place"]["file"])
+        units = file.units if file and self._project.root in file.path.parents else []
+        return name_in_root(units[0]) if len(units) == 1 else ""
 
     def _shows_fills(self, use: Use) -> bool:
         """Whether the source is there, and lets no kernel write to a symbol through a pointer."""

@@ -33,6 +33,53 @@ __global__ void shuffle(float* io) {
   io[threadIdx.x] = total;
 }
 """
+MUTED = """__global__ void blur(Taps taps, float* io, bool mute) {
+  Taps kept = taps;
+  if (mute) %s = 0;
+  *io = sum(kept, io) - sum(taps, io);
+}"""
+NO_REFERENCE = {
+    "a member that is also called on an object": (
+        "flip",
+        """__constant__ Taps defaults;
+        struct Filter { __device__ void reverse(Taps, Taps*); __device__ void reset(Taps*); };
+        __device__ __noinline__ void Filter::reverse(Taps kept, Taps* to) {
+          for (int i = 0; i < kept.count; ++i) to->weight[i] = kept.weight[kept.count - 1 - i];
+        }
+        __device__ void Filter::reset(Taps* to) { reverse(defaults, to); }
+        __global__ void flip(Taps* own, Filter f) { f.reverse(*own, own); f.reset(own + 1); }""",
+    ),
+    "a member with a symbol's name": (
+        "paint",
+        PAINT.replace("*io = pick", "Layer{}.rotate(io); *io = pick").replace(
+            "__global__",
+            """struct Layer { Palette palette; __device__ void rotate(unsigned*); };
+            __device__ void Layer::rotate(unsigned* io) {
+              Palette kept = palette;
+              for (int i = 0; i < 128; ++i) io[i] = palette.colour[i] = pick(kept, i + *io);
+            }
+            __global__""",
+        ),
+    ),
+    "a cast in a macro": (
+        "blur",
+        "#define FIRST(x) (*(int*)&(x))\n" + SUM + (MUTED % "FIRST(kept)").replace("(mute)", "(0)"),
+    ),
+    "a cast to an alias": (
+        "blur",
+        "using Word = int*;\n" + SUM + (MUTED % "*(Word)&kept").replace("(mute)", "(0)"),
+    ),
+    "a cast in a callee": (
+        "blur",
+        "__device__ int& first(const Taps& t) { return *(int*)&t; }\n"
+        + SUM
+        + MUTED % "first(kept)",
+    ),
+    "an aligned copy": (
+        "blur",
+        SUM + (MUTED % "*io").replace("Taps kept", "alignas(16) Taps kept"),
+    ),
+}
 
 
 class Cures(unittest.TestCase):
@@ -102,6 +149,31 @@ class Cures(unittest.TestCase):
         self.assertEqual(added, {"folded": ["__constant__ const int order[4] = {2, 0, 3, 1};"]})
         filled = "void fill(int* from) { cudaMemcpyToSymbol(order, from, 16); }"
         self.expect_none("the host may write to order", "shuffle", SHUFFLE + filled)
+        script = {"run.py": "module.get_global('order')"}
+        self.expect_none("the host may write to order", "shuffle", SHUFFLE, **script)
+
+    def test_a_kernel_in_a_header_that_one_unit_launches(self):
+        main = '#include "blur.cuh"\nint main() { blur<<<1, 1>>>({}, nullptr); }'
+        self.assertTrue(self.ask("blur", main, **{"blur.cuh": SUM + BLUR})["cures"])
+
+    def test_what_may_change_or_be_misaligned_gets_no_reference(self):
+        for name, (kernel, source) in NO_REFERENCE.items():
+            with self.subTest(name):
+                added = "".join(each["diff"] for each in self.ask(kernel, source)["cures"])
+                self.assertNotRegex(added, r"(?m)^\+.*& ?kept")
+
+    def test_a_namesake_in_a_class_is_not_edited(self):
+        other = "struct Image { int sum(Palette area); double sum() const; };\n"
+        added = self.added_lines("blur", other + BY_VALUE + BLUR)["reference+grid_constant"]
+        self.assertEqual(len(added), 2)
+
+    def test_an_operator_that_other_units_may_link_to_is_not_inlined(self):
+        source = """struct Sum { Taps taps; __host__ __device__ float operator()(int) const; };
+        __host__ __device__ __noinline__ float Sum::operator()(int i) const {
+          return taps.weight[i];
+        }
+        __global__ void blur(Sum sum, float* io) { *io = sum(threadIdx.x); }"""
+        self.assertEqual(self.added_lines("blur", source).keys(), {"grid_constant"})
 
     def test_a_copy_that_keeps_an_old_value_stays_a_copy(self):
         kernel = """__global__ void blur(Taps taps, float* io) {
@@ -136,9 +208,10 @@ class Cures(unittest.TestCase):
             "struct Own { __device__ Own(const Own& from) {} };",
             "__device__ float sum(Taps& taps, int) { return taps.count; }",
         )
-        for source in sources:
+        elsewhere = BLUR.replace("{", "{\n#if __CUDA_ARCH__ < 700\ntaps.count = 1;\n#endif\n")
+        for source in (elsewhere, *(BLUR + each for each in sources)):
             with self.subTest(source):
-                cures = self.ask("blur", SUM + BLUR + source)["cures"]
+                cures = self.ask("blur", SUM + source)["cures"]
                 self.assertFalse([cure for cure in cures if "const" in cure["steps"][-1]])
 
     def test_a_build_that_cannot_be_repeated_gets_none(self):

@@ -46,6 +46,9 @@ class Scripts(unittest.TestCase):
             "another kernel": {"a.py": SCRIPT.replace(b"void tone", b"void other")},
             "another size": {"a.py": SCRIPT.replace(b"[256]", b"[16]")},
             "formatted": {"a.py": SCRIPT.replace(b"r'''", b"f'''").replace(b"{\n", b"{{\n")},
+            "an old version": {"old.py": SCRIPT, "a.py": b"n = f'{space} float curve[{n}];'"},
+            "a statement": {"a.py": SCRIPT.replace(b"CODE = ", b"")},
+            "rewritten": {"a.py": SCRIPT + b"CODE = CODE.replace('__constant__ float', new)"},
             "not Python": {"a.py": SCRIPT + b"'''"},
         }
         for name, files in scripts.items():

@@ -25,6 +25,7 @@ SPECIAL_MEMBER = re.compile(
     r"~\w+\s*\(\s*\)\s*(noexcept\s*)?[{;]|\bvirtual\b|"
     r"\b(\w+)\s*\(\s*(const\s+)?\2\b[^,()&]*&[^,()]*\)\s*(noexcept\s*)?[:{;]"
 )
+WRITABLE_CAST = re.compile(r"\((?![^()]*\bconst\b)[\w:<>\s]+[*&][\s*&]*\)")
 WAY_ROUND_CONST = re.compile(r"\bmutable\s+\w|\bconst_cast\b")
 
 
@@ -33,6 +34,7 @@ class Curer:
         self.patch, self.unit, self.cure = patch, unit, cure
         self.kernel = Kernel(unit, cure["use"], may_have_twin_head=True)
         self.copies = [each for each in cure["copies"] if each["cause"] != "written-argument"]
+        self.written = {c["use"]["argument"] for c in cure["copies"] if c not in self.copies}
         self.is_edited = False
         self._made_const: set[Node] = set()
 
@@ -58,7 +60,7 @@ class Curer:
             raise Unsafe(f"other units may call {name}")
         found = declarations_of(self.kernel, function)
         if not found:
-            raise Hidden(f"{name} is overloaded")
+            raise Hidden(f"{name} is overloaded, or is an operator outside its class")
         return found
 
     def _is_wanted(self, holder: Declared, trail: Trail, copy: Copy) -> bool:
@@ -76,6 +78,7 @@ class Curer:
             trail
             for holder in tracer.holders()
             if (trail := tracer.trail_of(holder))
+            and not trail.arguments & self.written
             and any(self._is_wanted(holder, trail, copy) for copy in self.copies)
         ]
 
@@ -97,14 +100,32 @@ class Curer:
         if declared.scope and self.unit.macros_naming(name, declared.scope):
             raise Hidden(f"a macro uses {name}")
         for use in self.unit.uses_of(declared):
-            casts = [each for each in use.ancestors() if each.type == "cast_expression"]
-            kinds = [each.code_of("type") for each in casts]
-            if use.inside("decltype") or any(
-                re.search(r"[*&]", kind) and "const" not in kind for kind in kinds
-            ):
+            if use.inside("decltype") or any(map(self._may_drop_const, use.ancestors())):
                 raise Unsafe(f"{name} is cast, or its type is asked for")
-            if not declared.is_const and (callee := self._overloaded_callee(use)):
+            if declared.is_const:
+                continue
+            branches = [range(start, end) for start, end, _ in use.file.branches]
+            if any(use.start in each and declared.name.start not in each for each in branches):
+                raise Unsafe(f"{name} is used under an #if, where another build may write to it")
+            if callee := self._overloaded_callee(use):
                 raise Unsafe(f"{callee} is overloaded, and may treat a const {name} differently")
+
+    def _may_drop_const(self, node: Node) -> bool:
+        if node.type == "ERROR":
+            return True
+        if node.type not in ("cast_expression", "call_expression"):
+            return False
+        kind = node.code_of("type") or node.code_of("function")
+        words = self.unit.words(kind)
+        named = [each.holder for word in words for each in self.unit.declarations(word)]
+        aliases = [
+            each.code for each in named if each.type in ("type_definition", "alias_declaration")
+        ]
+        macros = [macro for word in words for macro in self.unit.macros.get(word, [])]
+        types = [*aliases, node.code_of("type"), *(m.body for m in macros if not m.parameters)]
+        return any(WRITABLE_CAST.search(macro.body) for macro in macros) or any(
+            re.search(r"[*&]", each) and "const" not in each for each in types
+        )
 
     def _overloaded_callee(self, value: Node) -> str:
         while value.is_field("argument", "field_expression", "pointer_expression") or (
@@ -172,7 +193,7 @@ class Curer:
         positions = {use["argument"] for use in direct}
         if "reference" in self.cure["cure"]:
             positions |= {position for trail in self._trails() for position in trail.arguments}
-        for position in sorted(positions):
+        for position in sorted(positions - self.written):
             self._check_plain_data()
             parameter = find_parameter(
                 self.kernel, {**self.cure["use"], "space": "argument", "argument": position}
@@ -220,7 +241,10 @@ class Curer:
             accesses = [
                 access_at(self.unit, use, table.rank) for use in self.unit.uses_of(declared)
             ]
-            is_named = any(self.unit.project.containing(f'"{name}"'))
+            project = self.unit.project
+            is_named = project.containing(f'"{name}"') or any(
+                re.search(rf"['\"]{name}['\"]", script.text) for script in project.scripts
+            )
             if (
                 is_named
                 or self.unit.macros_naming(name)

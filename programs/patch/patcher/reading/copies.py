@@ -7,10 +7,20 @@ from dataclasses import dataclass, field
 
 from .constants import builtin_layout
 from .kernels import Kernel
-from .names import PARAMETERS, Declared, declared_in, function_around, is_definition, parameters_of
-from .syntax import Node, call_of, callee_name
+from .names import (
+    PARAMETERS,
+    Declared,
+    declared_by,
+    declared_in,
+    function_around,
+    is_definition,
+    parameters_of,
+    shape_of,
+)
+from .syntax import Node, call_of, callee_name, mentions
 
 LARGEST_IN_REGISTERS = 16
+ALIGNING = {"alignas", "__align__", "aligned", "__aligned__"}
 
 
 @dataclass
@@ -25,11 +35,17 @@ class Trail:
 
 def declarations_of(kernel: Kernel, function: Declared) -> list[Declared]:
     """With its prototypes. None if it is overloaded, as a call might then choose another."""
-    found = (
-        kernel.unit.declarations(function.name.code) if function.name.code.isidentifier() else []
-    )
-    found = [each for each in found if each.signature] or [function]
-    return found if sum(map(is_definition, found)) == 1 else []
+    if not function.name.code.isidentifier():
+        return [function] if function.scope else []  # an operator's prototypes are not looked for
+    named = [each for each in kernel.unit.declarations(function.name.code) if each.signature]
+    found = [each for each in named if each.path == function.path]
+    is_alone = sum(map(is_definition, named)) == 1
+    return found if is_alone and all(shape_of(each) == shape_of(function) for each in found) else []
+
+
+def is_free(function: Declared) -> bool:
+    """It is no member, nor defined outside its namespace."""
+    return not function.scope and function.name.parent == function.signature
 
 
 def position_of(parameter: Declared) -> int:
@@ -70,6 +86,8 @@ class Tracer:
         function = function_around(holder)
         if not function or declared.extents or holder.is_doubtful or "..." in holder.code:
             return False
+        if self.unit.words(holder.file.code[declared.start : holder.end]) & ALIGNING:
+            return False
         trail.holders[declared] = None
         if holder.type == "declaration":
             is_plain = not words & {"static", "__shared__", "extern", "constexpr"}
@@ -86,7 +104,10 @@ class Tracer:
         name = function.name.code
         if not name.isidentifier() or not declarations_of(self.kernel, function):
             return False
-        calls = [call_of(use) for use in self.unit.uses_of(function)]
+        uses = self.unit.uses_of(function)
+        if not is_free(function):  # `object.name` may be it, whatever the object
+            uses = [n for file in self.unit.files_seeing(function) for n in mentions(name, file)]
+        calls = [call_of(use) for use in uses if not declared_by(use)]
         if not calls or self.unit.macros_naming(name) or "__global__" in function.head:
             return False
         for call in calls:
@@ -117,10 +138,23 @@ class Tracer:
             or value.code in self.unit.macros
         ):
             return False
-        found = [each for each in self.unit.lookup(value.code, value) if is_definition(each)]
-        if len(found) != 1 or (is_indexed and not self._holds_its_own(found[0], True)):
+        meant = self._meaning_of(value.code, value)
+        if not meant or (is_indexed and not self._holds_its_own(meant, True)):
             return False
-        return self._follow(found[0], trail)
+        return self._follow(meant, trail)
+
+    def _meaning_of(self, name: str, at: Node) -> Declared | None:
+        """Nothing if a member, or `using`, may give it another."""
+        found = [each for each in self.unit.lookup(name, at) if is_definition(each)]
+        if len(found) != 1:
+            return None
+        function = function_around(at)
+        sees_members = not function or not is_free(function)
+        for other in [] if found[0].scope else self.unit.declarations(found[0].name.code):
+            is_member = other.scope and other.scope.type == "field_declaration_list"
+            if (is_member and sees_members) or (not other.scope and other.path != found[0].path):
+                return None
+        return found[0]
 
     def _holds_its_own(self, declared: Declared, is_indexed: bool) -> bool:
         """Rows are not followed, as a second subscript may go through a pointer or an operator."""
@@ -131,16 +165,15 @@ class Tracer:
     def _is_from_getter(self, call: Node, trail: Trail) -> bool:
         if call.fields("function")[0].type != "identifier" or callee_name(call) in self.unit.macros:
             return False
-        found = [each for each in self.unit.lookup(callee_name(call), call) if is_definition(each)]
-        if len(found) != 1 or found[0].pointers or not declarations_of(self.kernel, found[0]):
+        getter = self._meaning_of(callee_name(call), call)
+        if not getter or getter.pointers or not declarations_of(self.kernel, getter):
             return False
-        getter = found[0]
         body = getter.holder.field("body")
         returned = re.fullmatch(r"\{ ?return (\w+) ?; ?\}", body.code) if body else None
-        symbols = self.unit.lookup(returned[1], body) if body and returned else []
+        symbol = self._meaning_of(returned[1], body) if body and returned else None
         # Another type would be a temporary, which a reference outlives.
-        if len(symbols) != 1 or symbols[0].scope or symbols[0].type != getter.type:
+        if not symbol or symbol.scope or symbol.type != getter.type:
             return False
         if not getter.is_reference:
             trail.getters[getter] = None
-        return not symbols[0].extents and self._follow(symbols[0], trail)
+        return not symbol.extents and self._follow(symbol, trail)

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..facts import Hidden
-from .scripts import only_cuda_strings
+from .scripts import split_strings
 
 KERNEL_HEAD = re.compile(r"[^;{}=]*\b__global__\b[^;{}=]*\)\s*\{?\s*")
 SUFFIXES = {".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".c", ".cc", ".cpp", ".cxx", ".inc", ".inl"}
@@ -65,7 +65,7 @@ class File:
 
     @cached_property
     def _cuda(self) -> str:
-        return only_cuda_strings(self.text) if self.is_script else self.text
+        return split_strings(self.text)[0] if self.is_script else self.text
 
     @cached_property
     def code(self) -> str:
@@ -284,13 +284,14 @@ class Project:
         return self._read_all(scripts=False)
 
     @cached_property
-    def _scripts(self) -> list[File]:
-        return [file for file in self._read_all(scripts=True) if "__global__" in file.text]
+    def scripts(self) -> list[File]:
+        return self._read_all(scripts=True)
 
     def containing(self, text: str) -> list[File]:
         if text not in self._containing:
             if self._paths and not self._found_all:
                 raise Hidden("the working folder has too many files to search")
-            files = [*self._sources, *(self._scripts if self._reads_scripts else [])]
+            scripts = self.scripts if self._reads_scripts else []
+            files = [*self._sources, *(file for file in scripts if "__global__" in file.text)]
             self._containing[text] = [file for file in files if text in file.text]
         return self._containing[text]

@@ -8,11 +8,15 @@ import re
 import tokenize
 
 OPENING = re.compile(r"(?i)(r?)('''|\"\"\")")
+BEFORE_STATEMENT = (tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT)
 CUDA_WORD = re.compile(r"\b__(global|device|constant)__\b")
 
 
-def only_cuda_strings(text: str) -> str:
-    """All else is blanked. So is a string that differs from its text, by escapes or formatting."""
+def split_strings(text: str) -> tuple[str, str]:
+    """The text with all but its plain CUDA strings blanked, and all its other strings.
+
+    A string is not plain if it differs from its text, by escapes or formatting, or is a statement.
+    """
     kept = list(re.sub(r"[^\n]", " ", text))
     plain = re.sub(r"[^\0-\x7f]", "_", text).replace("\r", " ")
     starts = [0, *itertools.accumulate(len(line) + 1 for line in plain.split("\n"))]
@@ -21,11 +25,23 @@ def only_cuda_strings(text: str) -> str:
     try:
         tokens = list(tokenize.generate_tokens(lines.readline))
     except (tokenize.TokenError, SyntaxError):
-        return "".join(kept)
-    for token in tokens:
-        opening = OPENING.match(token.string) if token.type == tokenize.STRING else None
+        return "".join(kept), text
+    tokens = [token for token in tokens if token.type not in (tokenize.COMMENT, tokenize.NL)]
+    others = []
+    for before, token in zip([tokenize.NEWLINE, *(each.type for each in tokens)], tokens):
+        is_value = token.type == tokenize.STRING and before not in BEFORE_STATEMENT
+        opening = OPENING.match(token.string) if is_value else None
         if opening and CUDA_WORD.search(token.string) and (opening[1] or "\\" not in token.string):
             start = starts[token.start[0] - 1] + token.start[1]
             inside = slice(start + opening.end(), start + len(token.string) - 3)
             kept[inside] = text[inside]
-    return "".join(kept)
+        elif "STRING" in tokenize.tok_name[token.type]:
+            others.append(token.string)
+    return "".join(kept), "\n".join(others)
+
+
+def may_build_declaration(script: str, name: str) -> bool:
+    """Whether a string that is not read may declare the table, or rewrite one that does."""
+    return name in script and bool(
+        re.search(rf"__constant__|\b{name}\s*\[", split_strings(script)[1])
+    )

@@ -23,6 +23,7 @@ from .names import (
     parameters_of,
     path_at,
 )
+from .scripts import may_build_declaration
 from .syntax import Node, mentions, mentions_in, whole_name
 
 SPACES = {"__constant__", "__device__"}
@@ -260,6 +261,15 @@ def _may_declare(unit: Unit, name: str) -> bool:
     return False
 
 
+def _check_script(declared: Declared, use: Use) -> None:
+    """No source line says which string was compiled, so only one may fit."""
+    name, file = declared.name.code, declared.name.file
+    if not mentions(split_name(use["kernel"])[1], file):
+        raise Hidden(f"the definition of {name} was not found")
+    if any(may_build_declaration(script.text, name) for script in file.project.scripts):
+        raise Hidden(f"Python may put the declaration of {name} together")
+
+
 def _find_symbol(unit: Unit, use: Use) -> Table:
     scopes, name, arguments = split_name(use["symbol"])
     if not WORD.fullmatch(name):
@@ -278,10 +288,8 @@ def _find_symbol(unit: Unit, use: Use) -> Table:
     else:
         declared = definitions[0]
         declared.name.file.check_fresh()
-        if declared.name.file.is_script and not mentions(
-            split_name(use["kernel"])[1], declared.name.file
-        ):
-            raise Hidden(f"the definition of {name} was not found")
+        if declared.name.file.is_script:
+            _check_script(declared, use)
         if declared.name.file.is_conditional(declared.name.start) and _may_declare(unit, name):
             raise Hidden(f"a macro may declare {name}")
         if declared.scope and len(found) > 1:
