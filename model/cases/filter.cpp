@@ -35,6 +35,17 @@ bool nests_lookaheads(std::string_view text) {
   return false;
 }
 
+// std::regex reads a count or a back-reference into an int, which overflows unnoticed.
+bool has_huge_count(std::string_view text) {
+  constexpr std::size_t kMostDigits = 9;
+  for (std::size_t at = 0; (at = text.find_first_of("\\{,", at)) != text.npos;) {
+    ++at;
+    const std::size_t end = std::min(text.find_first_not_of("0123456789", at), text.size());
+    if (end - at > kMostDigits) return true;
+  }
+  return false;
+}
+
 const char* explain(const std::regex_error& error) {
   switch (error.code()) {
     case std::regex_constants::error_paren:
@@ -64,6 +75,7 @@ std::function<bool(const std::string&)> compile_filter(const std::string& expres
   if (std::ranges::count(expression, '(') > 2000)
     throw refusal("too complex: it has too many groups");
   if (nests_lookaheads(expression)) throw refusal("too complex: it has a lookahead in a lookahead");
+  if (has_huge_count(expression)) throw refusal("too complex: it repeats too much");
   try {
     // Alone first: "a)(b" would pass once it is wrapped.
     std::basic_regex<char, FilterTraits> regex(expression, kSyntax);

@@ -60,7 +60,7 @@ TEST(Selection, FiltersThatWouldOverflowTheStackAreRefused) {
   for (const std::string& filter :
        {std::string(100000, 'a'), std::string(4000, '('), std::string("(a?){30000}"),
         std::string("((a?){200}){200}"), std::string("([)]?){99}{99}"), std::string("(.*)\\1"),
-        std::string("(?=.*(?=.*x))")}) {
+        std::string("(?=.*(?=.*x))"), std::string("a{4294967297}"), "\\" + std::string(19, '9')}) {
     EXPECT_TRUE(refuses([&] { selects({.filters = {filter}}); }, "too complex"));
   }
 }
