@@ -1,6 +1,6 @@
 #include "machine_check.hpp"
 
-#include "programs/ptx/binaries/machine_code.hpp"
+#include "programs/ptx/cubins/machine_code.hpp"
 
 namespace readpath::scan {
 namespace {

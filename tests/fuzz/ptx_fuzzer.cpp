@@ -1,6 +1,6 @@
 #include "fuzz.hpp"
-#include "programs/ptx/binaries/debug_ptx.hpp"
 #include "programs/ptx/binaries/dump.hpp"
+#include "programs/ptx/cubins/debug_ptx.hpp"
 #include "programs/ptx/rewrites/moves.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

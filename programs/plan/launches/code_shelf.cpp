@@ -7,8 +7,8 @@
 #include "missing_ptx.hpp"
 #include "programs/capture/format/checksum.hpp"
 #include "programs/capture/format/folder.hpp"
-#include "programs/ptx/binaries/debug_ptx.hpp"
 #include "programs/ptx/binaries/unpack.hpp"
+#include "programs/ptx/cubins/debug_ptx.hpp"
 
 namespace readpath::programs {
 namespace {

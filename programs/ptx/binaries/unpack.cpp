@@ -6,9 +6,9 @@
 #include <span>
 
 #include "programs/ptx/binaries/cuobjdump.hpp"
-#include "programs/ptx/binaries/debug_ptx.hpp"
 #include "programs/ptx/binaries/dump_text.hpp"
 #include "programs/ptx/binaries/link.hpp"
+#include "programs/ptx/cubins/debug_ptx.hpp"
 
 namespace readpath::ptx {
 namespace {

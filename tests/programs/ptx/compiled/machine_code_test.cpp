@@ -1,4 +1,4 @@
-#include "programs/ptx/binaries/machine_code.hpp"
+#include "programs/ptx/cubins/machine_code.hpp"
 
 #include <fstream>
 #include <regex>

@@ -1,4 +1,4 @@
-#include "programs/ptx/binaries/line_table.hpp"
+#include "programs/ptx/cubins/line_table.hpp"
 
 #include <filesystem>
 #include <utility>

@@ -1,6 +1,6 @@
 // nvdisasm takes a third of a second to start, for each cubin, which is longer than a whole scan.
 // So the few opcodes are read here, and a test compares them with nvdisasm's on every architecture.
-#include "programs/ptx/binaries/machine_code.hpp"
+#include "programs/ptx/cubins/machine_code.hpp"
 
 #include <charconv>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "programs/ptx/binaries/source_lines.hpp"
+#include "programs/ptx/cubins/source_lines.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "programs/ptx/binaries/debug_ptx.hpp"
+#include "programs/ptx/cubins/debug_ptx.hpp"
 
 #include "programs/ptx/binaries/dump_text.hpp"
 #include "programs/ptx/binaries/ptxas_options.hpp"
-#include "programs/ptx/binaries/source_lines.hpp"
+#include "programs/ptx/cubins/source_lines.hpp"
 
 namespace readpath::ptx {
 namespace {

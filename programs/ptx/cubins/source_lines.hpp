@@ -2,7 +2,7 @@
 // line tables: one takes an address to a line of that PTX, and the other to the source.
 #pragma once
 
-#include "programs/ptx/binaries/line_table.hpp"
+#include "programs/ptx/cubins/line_table.hpp"
 #include "programs/ptx/syntax/module.hpp"
 
 namespace readpath::ptx {
