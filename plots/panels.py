@@ -11,7 +11,7 @@ from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
 from document import Chart, Panel, Series, Tick
-from style import DOUBT, FAINT, Styles, label
+from style import DOUBT, FAINT, Styles, colour_of, label
 
 LOG_SPAN = 5  # values that span less than this factor read better on a linear axis from zero
 LOG_STEPS = [(1.1, (1, 2, 3, 5)), (2.5, (1, 2, 5)), (4.5, (1, 3)), (math.inf, (1,))]
@@ -141,6 +141,8 @@ def draw_bars(axes: Axes, panel: Panel, styles: Styles) -> None:
     for row, series in enumerate(panel["series"]):
         ratios = sorted({float(f"{point['y']:.3g}") for point in series["points"]})
         colour = styles[series["label"]]["color"]
+        if series["variant"] == 0 and series["path"] != series["label"]:  # "curve to shared"
+            colour = colour_of(series["path"])
         axes.plot([ratios[0], ratios[-1]], [row, row], color=colour, linewidth=7, alpha=0.25)
         axes.plot(ratios, [row] * len(ratios), "o", color=colour, markersize=5)
         if doubtful := [point["y"] for point in series["points"] if point["doubtful"]]:

@@ -85,8 +85,10 @@ Panel panel_of(const KernelRecord& kernel) {
     const double ratio = time_of(variant) / fastest_ns;
     const bool doubtful = !variant->doubts.empty() || !variant->flags.empty() ||
                           variant->standing.kind != Standing::ok;
-    panel.series.push_back({.label = (advised ? "→ " : "") + variant_name(kernel, *variant),
-                            .points = {{0, {ratio, ratio, ratio}, doubtful}}});
+    panel.series.push_back(
+        {.label = (advised ? "→ " : "") + variant_name(kernel, *variant),
+         .path = variant->moves.empty() ? "" : readpath::name_of(variant->moves[0].path),
+         .points = {{0, {ratio, ratio, ratio}, doubtful}}});
   }
   return panel;
 }
@@ -208,7 +210,7 @@ std::vector<Section> tried_sections(const Record& record) {
   TextTable untried{"", {{"kernel"}, {"GPU time", true}, {"why"}}};
   Chart chart{
       "variants",
-      "Replays of the weightiest kernels. An arrow marks what is advised. A grey disc marks "
+      "Replays of the weightiest kernels. An arrow marks what is advised. A pale ring marks "
       "a variant that is not shown to be right for every launch, or whose time is in doubt."};
   for (const KernelRecord& kernel : record.kernels) {
     if (kernel.variants.empty()) {
