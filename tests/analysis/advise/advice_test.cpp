@@ -265,6 +265,8 @@ TEST(Advice, SuggestsPairsOnlyWhereTheyGain) {
   EXPECT_FALSE(advise({table(256, Pattern::linear)}).pairs);
   EXPECT_FALSE(advise({{.entries = 64, .pattern = Pattern::linear, .stream_bits = 128}}).pairs);
   EXPECT_GT(advise({table(256, Pattern::linear, 2)}).pairs.value().speedup, 1.25);
+  const Question replicated{.access = table(256, Pattern::linear, 2), .reads_per_thread = 5000};
+  EXPECT_GT(advise(replicated).pairs.value().speedup, 1.5);
 }
 
 TEST(Advice, NeverAdvisesAPathThatFailedInTheRun) {
