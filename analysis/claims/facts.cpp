@@ -11,11 +11,6 @@
 namespace readpath::claims {
 namespace {
 
-template <class Item>
-void add_once(std::vector<Item>& items, const Item& item) {
-  if (std::find(items.begin(), items.end(), item) == items.end()) items.push_back(item);
-}
-
 std::optional<double> detail_of(const CaseResult& result, const std::string& key) {
   const auto detail = result.details.find(key);
   return detail == result.details.end() ? std::nullopt : std::optional(detail->second);

@@ -76,6 +76,12 @@ bool has_same_code(const ptx::Module& captured, const ptx::Kernel& kernel,
   });
 }
 
+bool spares_other_kernels(const TableUse& use, const ptx::Module& patched) {
+  return std::ranges::all_of(*use.kernels, [&](const ptx::Kernel& other) {
+    return &other == use.kernel || has_same_code(*use.module, other, patched);
+  });
+}
+
 // A replay fills the symbols that were captured, and no others.
 bool needs_only_captured_symbols(const ptx::Module& module, const ptx::Kernel& kernel,
                                  const ptx::Module& captured) {
@@ -162,11 +168,8 @@ std::optional<Rebuilt> Rebuilder::rebuild(const TableUse& use, const Draft& draf
     if (module->functions[kernel.function].name != captured.functions[use.kernel->function].name)
       continue;
     if (!needs_only_captured_symbols(*module, kernel, captured)) break;
-    Rebuilt rebuilt{"", kernel_alone(*module, kernel), copies_in(kernel).size(), true};
-    for (const ptx::Kernel& other : *use.kernels) {
-      rebuilt.spares_others &= &other == use.kernel || has_same_code(captured, other, *module);
-    }
-    return rebuilt;
+    return Rebuilt{"", kernel_alone(*module, kernel), copies_in(kernel).size(),
+                   spares_other_kernels(use, *module)};
   }
   return Rebuilt{};
 }

@@ -75,10 +75,6 @@ bool is_dump(std::string_view text) {
   return text.starts_with("Fatbin ") || text.starts_with("member ");
 }
 
-void add_once(std::vector<std::string>& list, const std::string& item) {
-  if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
-}
-
 class InputReader {
  public:
   InputReader(const std::string& file, int gpu) : gpu_(gpu), input_{file} {}

@@ -83,10 +83,6 @@ std::string quoted(const std::string& word) {
   return is_plain ? word : "'" + word + "'";
 }
 
-void add_once(std::vector<std::string>& list, const std::string& item) {
-  if (std::ranges::count(list, item) == 0) list.push_back(item);
-}
-
 std::string as_options(const std::vector<std::string>& assumptions) {
   std::vector<std::string> options;
   for (const std::string& one : assumptions) add_once(options, "--assume " + quoted(one));
@@ -197,6 +193,15 @@ std::vector<std::string> sentences_on_faster(const Record& record, const KernelR
   if (const std::vector<std::string> answers = answers_of(kernel); !answers.empty()) {
     sentences.push_back(fmt::format("If it is safe, add {}{}", as_options(answers),
                                     record.kept ? ", with --replay in place of another run." : ""));
+  }
+  return sentences;
+}
+
+std::vector<std::string> sentences_after_verdict(const Record& record, const KernelRecord& kernel) {
+  if (kernel.verdict == Verdict::none) return {};
+  std::vector<std::string> sentences = sentences_on_copies(kernel);
+  if (kernel.verdict == Verdict::ask) {
+    std::ranges::move(sentences_on_faster(record, kernel), std::back_inserter(sentences));
   }
   return sentences;
 }

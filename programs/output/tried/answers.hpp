@@ -21,6 +21,9 @@ std::vector<std::string> answers_of(const KernelRecord& kernel);
 /// The faster variant with its gain, its question and its option, for a reader.
 std::vector<std::string> sentences_on_faster(const Record& record, const KernelRecord& kernel);
 
+/// What follows the verdict: the copies that are left to the author, and an ask's question.
+std::vector<std::string> sentences_after_verdict(const Record& record, const KernelRecord& kernel);
+
 /// What a move rests on, and why the diff lacks some of it.
 std::vector<std::string> conditions_of(const KernelRecord& kernel);
 

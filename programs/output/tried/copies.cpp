@@ -85,11 +85,7 @@ std::string copied_in_words(const CopyRecord& copy) {
 
 std::string cure_in_words(const KernelRecord& kernel, const Cure& cure) {
   std::vector<std::string> names;
-  for (const CopyRecord& copy : kernel.copies) {
-    if (std::ranges::count(names, copied_in_words(copy)) == 0) {
-      names.push_back(copied_in_words(copy));
-    }
-  }
+  for (const CopyRecord& copy : kernel.copies) add_once(names, copied_in_words(copy));
   return fmt::format("{} out of local memory (by {})", join_with_and(names), steps_in_words(cure));
 }
 

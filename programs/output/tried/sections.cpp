@@ -11,7 +11,6 @@
 #include <readpath/model/numbers.hpp>
 
 #include "answers.hpp"
-#include "copies.hpp"
 #include "findings/run_notes.hpp"
 #include "report/charts.hpp"
 #include "tried.hpp"
@@ -219,12 +218,9 @@ std::vector<Section> tried_sections(const Record& record) {
     }
     sections.push_back(kernel_section(record, kernel, sections.size()));
     std::string sentence = kernel.name + ": " + verdict_of(kernel);
-    if (kernel.verdict != Verdict::none) {
-      for (const std::string& more : sentences_on_copies(kernel)) sentence += ' ' + more;
-      if (chart.panels.size() < kDrawnKernels) chart.panels.push_back(panel_of(kernel));
-    }
-    if (kernel.verdict == Verdict::ask) {
-      for (const std::string& more : sentences_on_faster(record, kernel)) sentence += ' ' + more;
+    for (const std::string& more : sentences_after_verdict(record, kernel)) sentence += ' ' + more;
+    if (kernel.verdict != Verdict::none && chart.panels.size() < kDrawnKernels) {
+      chart.panels.push_back(panel_of(kernel));
     }
     answer.sentences.push_back(sentence + (kernel.warnings.empty() ? "" : " See its warning."));
   }

@@ -85,10 +85,7 @@ class TextWriter {
     if (kernel.obstacle.kind == Obstacle::library_code) return;  // a note has them all
     if (kernel.variants.empty()) return left_out_.add(reason_of(kernel), title(kernel));
     say(0, title(kernel) + ": " + verdict_of(kernel));
-    if (kernel.verdict == Verdict::none) return;
-    for (const std::string& sentence : sentences_on_copies(kernel)) say(2, sentence);
-    if (kernel.verdict != Verdict::ask) return;
-    for (const std::string& sentence : sentences_on_faster(record_, kernel)) say(2, sentence);
+    for (const std::string& sentence : sentences_after_verdict(record_, kernel)) say(2, sentence);
   }
 
   void explain(const KernelRecord& kernel) {

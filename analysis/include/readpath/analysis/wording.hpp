@@ -1,6 +1,7 @@
 // Figures, lists and cases, as sentences and tables spell them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -29,6 +30,12 @@ std::string format_percent(double share);
 std::string format_change(double share);
 /// A size to about three digits: "22.6 KiB".
 std::string format_rough_size(double bytes);
+
+/// For a list that names each item once, in the order of first mention.
+template <class Item>
+void add_once(std::vector<Item>& items, const typename std::vector<Item>::value_type& item) {
+  if (std::ranges::find(items, item) == items.end()) items.push_back(item);
+}
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 /// "a", "a and b", "a, b and c".

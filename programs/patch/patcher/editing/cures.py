@@ -7,6 +7,7 @@ having been compiled.
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from ..facts import Copy, Cure, Hidden, Unsafe
 from ..reading.accesses import access_at
@@ -72,6 +73,7 @@ class Curer:
             return copy["cause"] == "copied-table" and split_name(use["symbol"])[1] in trail.symbols
         return copy["cause"] != "copied-table" and use["argument"] in trail.arguments
 
+    @cached_property
     def _trails(self) -> list[Trail]:
         tracer = Tracer(self.kernel)
         return [
@@ -170,7 +172,7 @@ class Curer:
         self._edit(file, at, at, "&")
 
     def _reference(self) -> None:
-        trails = self._trails()
+        trails = self._trails
         if trails:
             self._check_plain_data()
         for holder in dict.fromkeys(each for trail in trails for each in trail.holders):
@@ -192,7 +194,7 @@ class Curer:
         direct = [each["use"] for each in self.copies if each["cause"].endswith("-argument")]
         positions = {use["argument"] for use in direct}
         if "reference" in self.cure["cure"]:
-            positions |= {position for trail in self._trails() for position in trail.arguments}
+            positions |= {position for trail in self._trails for position in trail.arguments}
         for position in sorted(positions - self.written):
             self._check_plain_data()
             parameter = find_parameter(
