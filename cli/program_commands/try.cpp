@@ -12,6 +12,7 @@
 #include "programs/check/observer.hpp"
 #include "programs/output/checked/checked.hpp"
 #include "programs/output/tried/tried.hpp"
+#include "programs/plan/launches/pages_needed.hpp"
 #include "programs/plan/trials/case_names.hpp"
 #include "programs/replay/isolated.hpp"
 #include "system/interrupt.hpp"
@@ -65,7 +66,7 @@ class TryCommand {
     std::optional<programs::Judgement> judgement;
     try {
       machine_ = describe_isolated(bench);  // in a child: no context is held while the program runs
-      if (made && !is_interrupted()) capture_program(shelf, *made);
+      if (made && !is_interrupted()) capture_program(shelf, bench, *made);
       if (!is_interrupted()) judgement = judge(shelf, bench);
     } catch (const std::exception&) {
       if (!is_interrupted()) throw;
@@ -86,11 +87,15 @@ class TryCommand {
     throw InputError(error.what());
   }
 
-  void capture_program(programs::CodeShelf& shelf, PrivateFolder& folder) {
+  void capture_program(programs::CodeShelf& shelf, const programs::Bench& bench,
+                       PrivateFolder& folder) {
     programs::LaunchChooser chooser(
         options.limits,
         [&](const capture::Message& launch) {
           return shelf.inspect(launch, options.inquiry.wishes);
+        },
+        [&](const capture::Kernel& kernel, const capture::Message& reach) {
+          return programs::pages_needed(kernel, reach, shelf, bench);
         },
         [&](std::uint64_t memory) { remove(capture::memory_file(folder.path(), memory)); });
     std::optional<programs::Observer> observer;
@@ -101,7 +106,7 @@ class TryCommand {
                          options.owns_output(),
                          options.seconds,
                          parts_.library(),
-                         {kCuPyKeepsPtx, fmt::format("{}=1", capture::kGraphsVariable)}},
+                         {kCuPyKeepsPtx, fmt::format("{}=1", capture::kLaunchesVariable)}},
                         [&](const capture::Message& message) {
                           if (observer) observer->hear(message);
                           return chooser.answer(message);

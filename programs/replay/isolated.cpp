@@ -4,6 +4,7 @@
 
 #include <readpath/model/result_file.hpp>
 
+#include "programs/capture/format/record_json.hpp"
 #include "system/private_folder.hpp"
 #include "worker.hpp"
 
@@ -108,6 +109,14 @@ Run describe_isolated(const Bench& bench) try {
 
 std::unique_ptr<Replayer> open_isolated(const Bench& bench, const Subject& subject) {
   return std::make_unique<IsolatedReplayer>(bench, subject);
+}
+
+std::vector<capture::Range> scout_isolated(const Bench& bench, const Subject& subject,
+                                           const std::vector<capture::Range>& untaken) {
+  Worker worker([&](const std::string&, const BeginStep& begin_step) {
+    return packed(bench.scout(subject, untaken, begin_step));
+  });
+  return nlohmann::json::from_cbor(worker.ask(""));
 }
 
 }  // namespace programs

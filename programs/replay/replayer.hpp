@@ -4,6 +4,7 @@
 #include <readpath/harness/measure.hpp>
 
 #include "programs/capture/format/capture.hpp"
+#include "programs/capture/format/ranges.hpp"
 #include "programs/ptx/rewrites/moves.hpp"
 #include "programs/ptx/survey/difference.hpp"
 #include "programs/ptx/survey/survey.hpp"
@@ -27,7 +28,7 @@ struct Subject {
 
 struct Survey {
   std::vector<ptx::ProbeReads> reads;
-  std::set<std::size_t> written;  // pointer tables: the launch writes among the bytes that it reads
+  std::set<std::size_t> written;  // tables: the launch writes among the bytes that it reads
 };
 
 /// From the original's output: one for each block of the memory, and a last for the gaps between.
@@ -98,11 +99,18 @@ using BeginStep = std::function<void(const std::string& form, double seconds)>;
 using OpenReplayer = std::function<std::unique_ptr<Replayer>(
     const Subject& subject, const std::filesystem::path& scratch, const BeginStep& begin_step)>;
 
-/// Where launches are replayed. Both start CUDA, so they are called in a Worker alone.
+/// Runs a launch whose memory lacks these ranges, and returns the pages of them that it reaches.
+/// With those it may reach more.
+using Scout = std::function<std::vector<capture::Range>(const Subject& subject,
+                                                        const std::vector<capture::Range>& untaken,
+                                                        const BeginStep& begin_step)>;
+
+/// Where launches are replayed. Each of these starts CUDA, so they are called in a Worker alone.
 struct Bench {
   /// A run without cases. Throws NoGpuError or UnavailableError.
   std::function<Run()> describe;
   OpenReplayer open;
+  Scout scout;
 };
 
 Bench gpu_bench(int device);

@@ -32,6 +32,8 @@ struct Block {
   std::uint64_t checksum = 0;
   std::uint64_t checksum_after = 0;  // once the program's launch had ended; 0 if not seen
   bool managed = false;
+
+  bool has_changed() const { return checksum_after != 0 && checksum_after != checksum; }
 };
 
 /// A texture object, with the driver's descriptors byte for byte.
@@ -43,7 +45,7 @@ struct Texture {
   Bytes array;  // empty over linear memory
 };
 
-/// All that one launch could reach.
+/// All that one launch could reach; of much memory, only the pages that it touches.
 struct MemoryImage {
   std::uint64_t id = 0;       // names its file
   std::vector<Block> blocks;  // in the order of that file
@@ -53,6 +55,13 @@ struct MemoryImage {
     std::uint64_t sum = 0;
     for (const Block& each : blocks) sum += each.bytes;
     return sum;
+  }
+
+  /// Whether the launch also got this symbol's address in a pointer.
+  bool points_to(const Block& symbol) const {
+    return std::ranges::any_of(blocks, [&](const Block& block) {
+      return block.kind == BlockKind::allocation && symbol.address - block.address < block.bytes;
+    });
   }
 };
 
@@ -73,8 +82,11 @@ struct Launch {
   Shape shape;
   std::array<std::uint32_t, 3> cluster{};  // zeros unless the launch or the function gave one
   bool cooperative = false;
-  int carveout = -1;
-  std::uint64_t stream = 0;  // its handle
+  int carveout = -1;                   // of the function
+  int cache_preference = 0;            // the same, as a CUfunc_cache
+  std::vector<Bytes> attributes;       // the launch's others, each a CUlaunchAttribute
+  std::uint64_t persisting_bytes = 0;  // of L2, which the program has set aside
+  std::uint64_t stream = 0;            // its handle
   std::vector<Bytes> arguments;
   std::uint64_t memory = 0;  // the id of its image
 

@@ -9,13 +9,14 @@
 #include <vector>
 
 #include "capture.hpp"
+#include "ranges.hpp"
 
 namespace readpath::capture {
 
 inline constexpr const char* kFolderVariable = "READPATH_CAPTURE_FOLDER";
 inline constexpr const char* kSocketVariable = "READPATH_CAPTURE_SOCKET";
-/// Set if kernels of graphs may be wanted, so that each graph must be copied.
-inline constexpr const char* kGraphsVariable = "READPATH_CAPTURE_GRAPHS";
+/// Set if launches may be wanted, so that each graph must be copied, and code must keep its PTX.
+inline constexpr const char* kLaunchesVariable = "READPATH_CAPTURE_LAUNCHES";
 inline constexpr std::uint64_t kNever = std::numeric_limits<std::uint64_t>::max();
 
 /// Launches of one kernel that are alike in their shape, their arguments and their time.
@@ -53,6 +54,7 @@ struct News {
 
 enum class Topic {
   launch,    // a kernel is about to be launched
+  reach,     // it could reach much more memory than has been copied so far
   snapshot,  // the memory that was asked for, or the obstacle
   news,      // and nothing else
   failure,   // the library cannot work in this process
@@ -69,11 +71,13 @@ struct Message {
   std::string holder;  // the base name of the file with its code; empty if made at run time
   std::int64_t built_at = 0;
   MemoryImage memory;
-  double seconds = 0;  // that the snapshot held the program up
+  std::vector<Range> untaken;      // that the launch could reach besides
+  std::uint64_t bytes_needed = 0;  // at least, by a snapshot that passed its cap
+  double seconds = 0;              // that the snapshot held the program up
   News news;
 };
 
-/// The reply to Topic::launch.
+/// The reply to Topic::launch, or to Topic::reach.
 struct Order {
   bool send_image = false;   // write the image's file, and ask again
   std::uint64_t memory = 0;  // the id of the snapshot to take; 0 for none
@@ -85,6 +89,8 @@ struct Order {
   std::uint64_t signature = 0;         // at this one,
   std::uint64_t next_launch = kNever;  // and at this launch
   std::vector<Room> pointers;          // whose room is wanted
+
+  std::vector<Range> wanted;  // of what is untaken; once there is none, the snapshot is whole
 };
 
 std::string encode(const Message& message);

@@ -17,6 +17,13 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
+/// The unit in which part of an allocation is captured, and the least that a GPU maps.
+inline constexpr std::uint64_t kPageBytes = std::uint64_t{2} << 20;
+
+inline Range whole_pages(Range range, std::uint64_t page = kPageBytes) {
+  return {range.begin / page * page, (range.end + page - 1) / page * page};
+}
+
 class Ranges {
  public:
   /// Ranges that overlap or touch become one.

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "capture.hpp"
+#include "ranges.hpp"
 
 /// Each member under its own name. One that a file lacks keeps its default, so adding a member
 /// needs no new format.
@@ -12,6 +13,7 @@
 namespace readpath::capture {
 
 READPATH_RECORD(Obstacle, kind, detail)
+READPATH_RECORD(Range, begin, end)
 READPATH_RECORD(Shape, grid, block, shared_bytes)
 
 }  // namespace readpath::capture

@@ -13,8 +13,8 @@ namespace readpath::capture {
 READPATH_RECORD(Block, kind, symbol, address, bytes, checksum, checksum_after, managed)
 READPATH_RECORD(Texture, handle, resource, sampling, view, array)
 READPATH_RECORD(MemoryImage, id, blocks, textures)
-READPATH_RECORD(Launch, number, shape, cluster, cooperative, carveout, stream, arguments, memory,
-                count, time_ns)
+READPATH_RECORD(Launch, number, shape, cluster, cooperative, carveout, cache_preference, attributes,
+                persisting_bytes, stream, arguments, memory, count, time_ns)
 READPATH_RECORD(Room, argument, offset, least_bytes, most_bytes)
 READPATH_RECORD(Habits, known, overlap, flat_blocks, most_threads, most_shared_bytes, rooms,
                 addressed)
@@ -25,9 +25,9 @@ READPATH_RECORD(Tally, kernel, image, shape, signature, memory, count, ns, in_gr
 READPATH_RECORD(KernelRoom, kernel, image, room)
 READPATH_RECORD(News, tallies, rooms, symbol_addresses)
 READPATH_RECORD(Message, topic, kernel, image, architecture, obstacle, launch, signature, holder,
-                built_at, memory, seconds, news)
+                built_at, memory, untaken, bytes_needed, seconds, news)
 READPATH_RECORD(Order, send_image, memory, symbols, textures, most_bytes, follow, signature,
-                next_launch, pointers)
+                next_launch, pointers, wanted)
 
 namespace {
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "settings.hpp"
+
 namespace readpath::capture {
 namespace {
 
@@ -45,12 +47,7 @@ LaunchCall launch_of(const cuLaunchKernelEx_params& call) {
   LaunchCall made = shaped_like(*call.config);
   made.extra = call.extra;
   for (unsigned i = 0; i < call.config->numAttrs; ++i) {
-    const CUlaunchAttributeValue& value = call.config->attrs[i].value;
-    const CUlaunchAttributeID id = call.config->attrs[i].id;
-    if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) made.launch.cooperative = value.cooperative != 0;
-    if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
-      made.launch.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
-    }
+    keep_attribute(made.launch, call.config->attrs[i]);
   }
   return made;
 }
@@ -68,7 +65,8 @@ auto launch_on(CUstream default_stream) {
 }
 
 void loaded(Recorder& recorder, void* owner, const void* code, bool preserved = false) {
-  recorder.images.add(owner, std::make_shared<Image>(code, preserved));
+  auto image = std::make_shared<Image>(code, preserved);
+  recorder.images.add(owner, recorder.linkers.with_ptx(std::move(image)));
 }
 
 bool is_preserved(const cuLibraryLoadData_params& call) {
@@ -115,6 +113,19 @@ void follow_code(DriverCalls& calls) {
   READPATH_AFTER(cuKernelGetFunction, recorder.images.add_function_of(call.kernel, *call.pFunc));
   READPATH_AFTER(cuModuleUnload, recorder.images.remove(call.hmod));
   READPATH_AFTER(cuLibraryUnload, recorder.images.remove(call.library));
+}
+
+void follow_linkers(DriverCalls& calls) {
+  READPATH_AFTER(cuLinkCreate_v2, recorder.linkers.create(call));
+  READPATH_AFTER(cuLinkAddData_v2, recorder.linkers.add(call));
+  READPATH_AFTER(cuLinkAddFile_v2, recorder.linkers.add(call));
+  READPATH_AFTER(cuLinkComplete, recorder.linkers.complete(call));
+  READPATH_AFTER(cuLinkDestroy, recorder.linkers.destroy(call.state));
+}
+
+void follow_cache_preferences(DriverCalls& calls) {
+  READPATH_AFTER(cuFuncSetCacheConfig, recorder.cache_preferences[call.hfunc] = call.config);
+  READPATH_AFTER(cuKernelSetCacheConfig, recorder.cache_preferences[call.kernel] = call.config);
 }
 
 void follow_memory(DriverCalls& calls) {
@@ -183,6 +194,8 @@ DriverCalls followed_calls() {
   READPATH_LAUNCH(cuLaunchKernelEx);
   READPATH_LAUNCH(cuLaunchCooperativeKernel);
   follow_code(calls);
+  if (settings().wants_launches) follow_linkers(calls);
+  follow_cache_preferences(calls);
   follow_memory(calls);
   follow_waits(calls);
   follow_graph_captures(calls);

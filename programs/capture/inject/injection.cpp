@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <mutex>
 
+#include "code/compilers.hpp"
 #include "driver_calls.hpp"
 #include "graphs/graph_calls.hpp"
 #include "graphs/substitution.hpp"
@@ -107,7 +108,10 @@ void subscribe(Injection& injection) {
     throw std::runtime_error("CUPTI refused with error " + std::to_string(result) +
                              "; it serves one tool a process, so turn other profilers off");
   }
-  if (settings().steps_graphs) follow_executable_graphs(injection.calls);
+  if (settings().wants_launches) {
+    follow_executable_graphs(injection.calls);
+    make_compilers_keep_ptx();
+  }
   const auto enable = [subscriber](CUpti_CallbackDomain domain, CUpti_CallbackId id) {
     READPATH_INJECTED_CUPTI(cuptiEnableCallback, 1, subscriber, domain, id);
   };

@@ -3,6 +3,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include <sys/resource.h>
 
@@ -13,6 +14,10 @@ namespace readpath::capture {
 namespace {
 
 constexpr std::uint64_t kDiskLeftFree = std::uint64_t{256} << 20;
+// Copying so much takes about as long as finding out what is needed.
+constexpr std::uint64_t kCopiedUnasked = std::uint64_t{256} << 20;
+// A move may read all of a table, where the launch read a part.
+constexpr std::uint64_t kLargestTable = std::uint64_t{256} << 10;
 
 struct Place {
   unsigned type = 0;  // a CUmemorytype; 0 if the driver does not know the address
@@ -27,6 +32,12 @@ Place place_of(CUdeviceptr address) {
   std::array<void*, 3> values = {&place.type, &place.managed, &place.device};
   READPATH_DRIVER_FUNCTION(cuPointerGetAttributes)(3, names.data(), values.data(), address);
   return place;
+}
+
+std::uint64_t bytes_in(const std::vector<Range>& ranges) {
+  std::uint64_t bytes = 0;
+  for (const Range& range : ranges) bytes += range.bytes();
+  return bytes;
 }
 
 }  // namespace
@@ -65,8 +76,11 @@ void MemoryCopy::add_arguments(const std::vector<Bytes>& arguments) {
     for (std::size_t at = 0; at + 8 <= argument.size(); at += 8) {
       CUdeviceptr word = 0;
       std::memcpy(&word, &argument[at], 8);
-      // It may also be the end of a range.
-      if (word != 0 && !reach(word) && resources_.allocated.around(word - 1)) reach(word - 1);
+      if (word != 0 && reach(word)) {
+        starts_.push_back(whole_pages({word, word + kLargestTable}));
+      } else if (resources_.allocated.around(word - 1)) {
+        reach(word - 1);  // it may be the end of a range
+      }
     }
   }
 }
@@ -92,18 +106,36 @@ void MemoryCopy::add_textures() {
       std::memcpy(texture.array.data(), &array, sizeof array);
       const auto address = reinterpret_cast<std::uint64_t>(resource.res.array.hArray);
       add({BlockKind::array, "", address, bytes_of(whole_array(array))});
-    } else if (!reach(resource.resType == CU_RESOURCE_TYPE_LINEAR ? resource.res.linear.devPtr
-                                                                  : resource.res.pitch2D.devPtr)) {
-      continue;  // its memory was freed
+    } else {
+      const CUdeviceptr start = resource.resType == CU_RESOURCE_TYPE_LINEAR
+                                    ? resource.res.linear.devPtr
+                                    : resource.res.pitch2D.devPtr;
+      const std::uint64_t bytes =
+          resource.resType == CU_RESOURCE_TYPE_LINEAR
+              ? resource.res.linear.sizeInBytes
+              : resource.res.pitch2D.pitchInBytes * resource.res.pitch2D.height;
+      if (!reach(start)) continue;  // its memory was freed
+      starts_.push_back(whole_pages({start, start + bytes}));
     }
     memory_.textures.push_back(texture);
   }
 }
 
-void MemoryCopy::write(const std::filesystem::path& file) {
+void MemoryCopy::write(const std::filesystem::path& file, const Scout& scout) {
   std::ofstream stream(file, std::ios::binary);
   std::uint64_t written = 0;
-  for (std::size_t i = 0; i < memory_.blocks.size() && stream; ++i) {  // the list grows
+  for (std::size_t i = 0;; ++i) {
+    if (i == memory_.blocks.size()) {
+      if (!stream.flush()) {
+        throw std::runtime_error("its memory could not be saved: " +
+                                 std::string(std::strerror(errno)));
+      }
+      const std::vector<Range> rest = untaken();
+      const bool is_little = bytes_ + bytes_in(rest) <= std::min(kCopiedUnasked, most_bytes_);
+      take(is_little ? rest : std::exchange(starts_, {}));
+      if (i == memory_.blocks.size() && !rest.empty()) take(scout(rest));
+      if (i == memory_.blocks.size()) return;
+    }
     const Block block = memory_.blocks[i];
     require_room(file, written, block.bytes);
     const std::uint64_t sum = read(block, [&](std::string_view chunk) {
@@ -112,9 +144,6 @@ void MemoryCopy::write(const std::filesystem::path& file) {
     });
     memory_.blocks[i].checksum = sum;
     written += block.bytes;
-  }
-  if (!stream.flush()) {
-    throw std::runtime_error("its memory could not be saved: " + std::string(std::strerror(errno)));
   }
 }
 
@@ -125,7 +154,7 @@ void MemoryCopy::sum_again() {
 }
 
 bool MemoryCopy::reach(CUdeviceptr address) {
-  if (taken_.around(address)) return true;
+  if (reachable_.around(address)) return true;
   const Place place = place_of(address);
   if (place.type == CU_MEMORYTYPE_HOST && place.managed == 0) {
     throw std::runtime_error("it reaches mapped host memory, whose timing a replay cannot match");
@@ -141,11 +170,38 @@ bool MemoryCopy::reach(CUdeviceptr address) {
     throw std::runtime_error("it reaches the memory of another GPU");
   }
   const Range whole = resources_.mapped.around(address).value_or(Range{base, base + bytes});
-  for (const Range& part : taken_.outside(whole)) {
-    add({.address = part.begin, .bytes = part.bytes(), .managed = place.managed != 0});
+  for (const Range& part : reachable_.outside(whole)) {
+    reached_.push_back(
+        {.address = part.begin, .bytes = part.bytes(), .managed = place.managed != 0});
   }
-  taken_.add(whole);
+  reachable_.add(whole);
   return true;
+}
+
+std::vector<Range> MemoryCopy::untaken() const {
+  std::vector<Range> all;
+  for (const Range& range : reachable_.inside()) {
+    std::ranges::copy(taken_.outside(range), std::back_inserter(all));
+  }
+  return all;
+}
+
+void MemoryCopy::take(const std::vector<Range>& ranges) {
+  Ranges wanted;
+  for (const Range& range : ranges) wanted.add(range);
+  std::vector<Block> parts;
+  std::uint64_t needed = bytes_;
+  for (const Block& whole : reached_) {
+    for (const Range& range : wanted.inside({whole.address, whole.address + whole.bytes})) {
+      for (const Range& part : taken_.outside(range)) {
+        parts.push_back({.address = part.begin, .bytes = part.bytes(), .managed = whole.managed});
+        needed += part.bytes();
+      }
+      taken_.add(range);
+    }
+  }
+  if (needed > most_bytes_) throw PastByteCap(needed);
+  for (const Block& part : parts) add(part);
 }
 
 void MemoryCopy::reach_from(std::string_view data) {
@@ -159,7 +215,7 @@ void MemoryCopy::reach_from(std::string_view data) {
 
 void MemoryCopy::add(const Block& block) {
   bytes_ += block.bytes;
-  if (bytes_ > most_bytes_) throw PastByteCap();
+  if (bytes_ > most_bytes_) throw PastByteCap(bytes_);
   if (memory_.blocks.size() == kMostBlocks) {
     throw std::runtime_error("it reaches over " + std::to_string(kMostBlocks) + " allocations");
   }

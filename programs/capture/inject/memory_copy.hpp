@@ -1,4 +1,4 @@
-// Copies to a file all the device memory that a launch can reach.
+// Copies to a file the device memory that a launch can reach, or of much, what it needs.
 #pragma once
 
 #include <filesystem>
@@ -22,7 +22,11 @@ struct Resources {
   std::uint64_t frees = 0;
 };
 
-class PastByteCap : public std::exception {};
+struct PastByteCap : std::exception {
+  explicit PastByteCap(std::uint64_t needed) : bytes(needed) {}
+
+  std::uint64_t bytes;
+};
 
 /// The program must not find its disk full, nor be killed for passing `ulimit -f`.
 void require_room(const std::filesystem::path& file, std::uint64_t written, std::uint64_t more);
@@ -39,8 +43,11 @@ class MemoryCopy {
   void add_arguments(const std::vector<Bytes>& arguments);
   void add_textures();
 
+  /// Says which parts of the ranges the launch needs, from the blocks that the file has so far.
+  using Scout = std::function<std::vector<Range>(const std::vector<Range>& untaken)>;
+
   /// Also takes what the pointers inside these blocks reach.
-  void write(const std::filesystem::path& file);
+  void write(const std::filesystem::path& file, const Scout& scout);
 
   /// After the launch: fills in Block::checksum_after.
   void sum_again();
@@ -48,6 +55,9 @@ class MemoryCopy {
  private:
   bool reach(CUdeviceptr address);
   void reach_from(std::string_view data);
+  std::vector<Range> untaken() const;
+  /// Adds the parts of allocations that were reached, and that lie in these ranges.
+  void take(const std::vector<Range>& ranges);
   void add(const Block& block);
   std::uint64_t read(const Block& block, const std::function<void(std::string_view)>& use);
 
@@ -55,7 +65,9 @@ class MemoryCopy {
   MemoryImage& memory_;
   std::uint64_t most_bytes_;
   std::uint64_t bytes_ = 0;
-  Ranges taken_;
+  std::vector<Block> reached_;  // whole allocations
+  Ranges reachable_, taken_;
+  std::vector<Range> starts_;  // behind the pointers among the arguments
   CUstream stream_ = nullptr;  // waits for none of the program's
   std::string buffer_;
 };

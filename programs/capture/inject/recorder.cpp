@@ -10,6 +10,28 @@
 namespace readpath::capture {
 namespace {
 
+// A launch runs in its stream's context, whichever is current.
+class StreamContext {
+ public:
+  explicit StreamContext(CUstream stream) {
+    if (stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD) return;
+    static auto* const context_of = READPATH_DRIVER_FUNCTION(cuStreamGetCtx);
+    static auto* const get_current = READPATH_DRIVER_FUNCTION(cuCtxGetCurrent);
+    CUcontext context = nullptr, current = nullptr;
+    get_current(&current);
+    pushed_ = context_of(stream, &context) == CUDA_SUCCESS && context != current &&
+              READPATH_DRIVER_FUNCTION(cuCtxPushCurrent)(context) == CUDA_SUCCESS;
+  }
+  StreamContext(const StreamContext&) = delete;
+  ~StreamContext() {
+    CUcontext popped = nullptr;
+    if (pushed_) READPATH_DRIVER_FUNCTION(cuCtxPopCurrent)(&popped);
+  }
+
+ private:
+  bool pushed_ = false;
+};
+
 int current_architecture() {
   CUdevice device = 0;
   int major = 0;
@@ -29,6 +51,9 @@ void add_attributes(Launch& launch, CUfunction function) {
     return value;
   };
   launch.carveout = attribute(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
+  std::size_t persisting = 0;  // older GPUs have no such limit
+  READPATH_DRIVER_FUNCTION(cuCtxGetLimit)(&persisting, CU_LIMIT_PERSISTING_L2_CACHE_SIZE);
+  launch.persisting_bytes = persisting;
   if (launch.cluster[0] != 0) return;
   launch.cluster = {
       static_cast<std::uint32_t>(attribute(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH)),
@@ -37,7 +62,6 @@ void add_attributes(Launch& launch, CUfunction function) {
 }
 
 Obstacle obstacle_from(const std::exception& error) {
-  if (dynamic_cast<const PastByteCap*>(&error) != nullptr) return {Obstacle::byte_cap};
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
     return {Obstacle::out_of_memory, "the host"};
   }
@@ -63,6 +87,7 @@ void write_image(Image& image) {
 }  // namespace
 
 bool Recorder::before_launch(const LaunchCall& call) {
+  const StreamContext context(call.stream);
   const LaunchedCode code = images.find(call.function);
   const std::uint64_t image = code.image ? code.image->id() : 0;
   Watch& watch = watches_[{image, code.name}];
@@ -119,6 +144,7 @@ LaunchNote Recorder::consult(const LaunchCall& call, const LaunchedCode& code, W
 void Recorder::after_launch(bool queued) {
   Obstacle obstacle;
   try {
+    const StreamContext context(stream_);
     if (!queued) throw std::runtime_error("the driver refused the program's launch");
     if (drains(stream_)) copy_->sum_again();
     collect_kernel_times();
@@ -136,6 +162,16 @@ Obstacle Recorder::obstacle_to(const LaunchCall& call, const LaunchedCode& code)
     READPATH_DRIVER_FUNCTION(cuStreamIsCapturing)(call.stream, &status);
   }
   return {status == CU_STREAM_CAPTURE_STATUS_NONE ? Obstacle::beside_graph : Obstacle::in_graph};
+}
+
+int Recorder::cache_preference_of(CUfunction handle, CUfunction function) const {
+  for (const void* one : {function, handle}) {
+    const auto found = cache_preferences.find(one);
+    if (found != cache_preferences.end()) return found->second;
+  }
+  CUfunc_cache of_context = CU_FUNC_CACHE_PREFER_NONE;
+  READPATH_DRIVER(cuCtxGetCacheConfig, &of_context);
+  return of_context;
 }
 
 Order Recorder::ask(const LaunchedCode& code) {
@@ -159,6 +195,7 @@ bool Recorder::take(const LaunchCall& call, const LaunchedCode& code, Watch& wat
   launch.stream = reinterpret_cast<std::uint64_t>(stream_ = call.stream);
   launch.arguments = watch.arguments_of(call, code.function);
   add_attributes(launch, code.function);
+  launch.cache_preference = cache_preference_of(call.function, code.function);
   run_up_to_it();
   if (!drains(stream_)) {
     throw std::runtime_error("its stream was still busy after " +
@@ -170,8 +207,17 @@ bool Recorder::take(const LaunchCall& call, const LaunchedCode& code, Watch& wat
   for (const std::string& symbol : order.symbols) copy_->add_symbol(code.module, symbol);
   copy_->add_arguments(launch.arguments);
   if (order.textures) copy_->add_textures();
-  copy_->write(memory_file(settings().folder, order.memory));
+  copy_->write(memory_file(settings().folder, order.memory), [this](const auto& untaken) {
+    Message question = message_;
+    question.topic = Topic::reach;
+    question.untaken = untaken;
+    return tell(question).wanted;
+  });
   return true;
+} catch (const PastByteCap& cap) {
+  message_.bytes_needed = cap.bytes;
+  tell_snapshot({Obstacle::byte_cap});
+  return false;
 } catch (const std::exception& error) {
   tell_snapshot(obstacle_from(error));
   return false;

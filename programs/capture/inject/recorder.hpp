@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "code/linkers.hpp"
 #include "ledger.hpp"
 #include "memory_copy.hpp"
 #include "watch.hpp"
@@ -16,7 +17,9 @@ namespace readpath::capture {
 class Recorder {
  public:
   Images images;
+  Linkers linkers;
   Resources resources;
+  std::map<const void*, CUfunc_cache> cache_preferences;  // which the driver does not tell
   std::uint64_t stream_waits = 0;
   int open_graph_captures = 0;  // while there is one, waiting for the GPU would break it
 
@@ -33,6 +36,7 @@ class Recorder {
   /// Asks about the launch, if it is of interest. The note names a memory if one is ordered.
   LaunchNote consult(const LaunchCall& call, const LaunchedCode& code, Watch& watch,
                      const Obstacle& obstacle);
+  int cache_preference_of(CUfunction handle, CUfunction function) const;
   Order ask(const LaunchedCode& code);
   bool take(const LaunchCall& call, const LaunchedCode& code, Watch& watch,
             const std::function<void()>& run_up_to_it);

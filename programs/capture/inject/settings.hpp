@@ -9,7 +9,7 @@ namespace readpath::capture {
 
 struct Settings {
   std::string socket, folder;
-  bool steps_graphs = false;
+  bool wants_launches = false;
 };
 
 /// Read once, and never destroyed: the program may change its environment, and launch as it exits.
@@ -19,7 +19,7 @@ inline const Settings& settings() {
     return value != nullptr ? value : "";
   };
   static const auto* const all =
-      new Settings{read(kSocketVariable), read(kFolderVariable), *read(kGraphsVariable) != '\0'};
+      new Settings{read(kSocketVariable), read(kFolderVariable), *read(kLaunchesVariable) != '\0'};
   return *all;
 }
 

@@ -22,6 +22,18 @@ std::uint64_t room_behind(CUdeviceptr pointer) {
 
 }  // namespace
 
+void keep_attribute(Launch& launch, const CUlaunchAttribute& attribute) {
+  const CUlaunchAttributeValue& value = attribute.value;
+  if (attribute.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) {
+    launch.cooperative = value.cooperative != 0;
+  } else if (attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
+    launch.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
+  } else if (std::ranges::count(kKeptAttributes, attribute.id) > 0) {
+    const auto* first = reinterpret_cast<const std::uint8_t*>(&attribute);
+    launch.attributes.emplace_back(first, first + sizeof attribute);
+  }
+}
+
 void Watch::learn_parameters(CUfunction function) {
   if (parameters_) return;
   const auto describe = READPATH_DRIVER_FUNCTION(cuFuncGetParamInfo);

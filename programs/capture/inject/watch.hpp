@@ -5,7 +5,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "images.hpp"
+#include "code/images.hpp"
 #include "programs/capture/format/messages.hpp"
 
 namespace readpath::capture {
@@ -19,6 +19,15 @@ struct LaunchCall {
   Launch launch;                  // its shape and attributes
   std::uint32_t correlation = 0;  // by which CUPTI names it
 };
+
+/// Those that change what a launch does when it runs alone, or how fast.
+inline constexpr std::array kKeptAttributes = {
+    CU_LAUNCH_ATTRIBUTE_COOPERATIVE, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+    CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+    CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW, CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT};
+
+/// Passes over the others.
+void keep_attribute(Launch& launch, const CUlaunchAttribute& attribute);
 
 class Watch {
  public:

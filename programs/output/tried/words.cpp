@@ -61,7 +61,9 @@ std::string reason_of(const Obstacle& obstacle) {
     case Obstacle::kernel_cap:
       return "the capture had its fill of kernels; raise --max-kernels, or use --kernel";
     case Obstacle::byte_cap:
-      return "its memory would take the capture past its cap; raise --max-bytes, or use --kernel";
+      return fmt::format(
+          "its memory takes the capture past its cap; raise --max-bytes{}{}, or use --kernel",
+          detail.empty() ? "" : " to at least ", detail);
     case Obstacle::other_launch:
       return "the launch that --launch asks for was not captured";
     case Obstacle::program_ended:

@@ -23,6 +23,7 @@ class CodeShelf {
   /// Saves the kernel's PTX if it is worth capturing.
   Prospect inspect(const capture::Message& launch, const Wishes& wishes);
 
+  const std::filesystem::path& folder() const { return folder_; }
   bool has(std::uint64_t ptx) const { return exists(capture::ptx_file(folder_, ptx)); }
 
   /// Of a module that was saved. Throws InputError.

@@ -19,6 +19,9 @@ constexpr double kEagerSecondsOfKernel = 1;  // while they take no longer than t
 constexpr double kEagerSeconds = 20;
 constexpr double kShareThatMatters = 0.02;      // of the program's time
 constexpr double kUncoveredThatMatters = 0.05;  // of the kernel's
+// Each pointer or index that leads to another takes a round.
+constexpr int kMostRoundsOfScouting = 8;
+constexpr std::uint64_t kMebibyte = 1 << 20;
 
 std::uint64_t bytes_of(const std::vector<Snapshot>& snapshots) {
   std::uint64_t bytes = 0;
@@ -26,12 +29,8 @@ std::uint64_t bytes_of(const std::vector<Snapshot>& snapshots) {
   return bytes;
 }
 
-// The launch got its address in a pointer.
-bool is_pointed_to(const capture::Block& symbol, const capture::MemoryImage& memory) {
-  return std::ranges::any_of(memory.blocks, [&](const capture::Block& block) {
-    return block.kind == capture::BlockKind::allocation &&
-           symbol.address - block.address < block.bytes;
-  });
+Obstacle past_cap(std::uint64_t needed) {
+  return {Obstacle::byte_cap, std::to_string((needed - 1) / kMebibyte + 1) + "MiB"};
 }
 
 }  // namespace
@@ -48,6 +47,8 @@ Order LaunchChooser::answer(const Message& message) {
   switch (message.topic) {
     case capture::Topic::launch:
       return before_launch(message);
+    case capture::Topic::reach:
+      return {.wanted = wanted_by(message)};
     case capture::Topic::snapshot:
       keep_snapshot(message);
       break;
@@ -170,14 +171,22 @@ bool LaunchChooser::can_afford(const Followed& followed) const {
          followed.kernel.time_ns > kShareThatMatters * time_ns_;
 }
 
+// All, where nothing better is known.
+std::vector<capture::Range> LaunchChooser::wanted_by(const Message& message) {
+  if (++rounds_of_scouting_[message.memory.id] > kMostRoundsOfScouting) return message.untaken;
+  return scout_(followed_of(message.kernel, message.image).kernel, message)
+      .value_or(message.untaken);
+}
+
 void LaunchChooser::keep_snapshot(const Message& message) {
   Followed& followed = followed_of(message.kernel, message.image);
   followed.seconds += message.seconds;
   seconds_ += message.seconds;
-  const bool fits =
-      message.memory.bytes() <= bytes_left(followed);  // another process may have grown
-  if (message.obstacle || !fits) {
-    followed.kernel.obstacle = message.obstacle ? message.obstacle : Obstacle{Obstacle::byte_cap};
+  const std::uint64_t bytes = std::max(message.bytes_needed, message.memory.bytes());
+  const std::uint64_t left = bytes_left(followed);  // another process may have grown
+  if (message.obstacle || bytes > left) {
+    const bool is_large = !message.obstacle || message.obstacle.kind == Obstacle::byte_cap;
+    followed.kernel.obstacle = is_large ? past_cap(limits_.bytes - left + bytes) : message.obstacle;
     return discard_(message.memory.id);
   }
   std::erase_if(followed.snapshots, [&](const Snapshot& one) {
@@ -196,7 +205,6 @@ void LaunchChooser::drop_lightest(Followed& followed) {
       followed.snapshots, {}, [](const Snapshot& one) { return one.launch.time_ns; });
   discard_(lightest->memory.id);
   followed.snapshots.erase(lightest);
-  if (followed.snapshots.empty()) followed.kernel.obstacle = {Obstacle::byte_cap};
 }
 
 bool LaunchChooser::gives_way(const Followed& other, const Followed& followed) const {
@@ -224,6 +232,7 @@ void LaunchChooser::make_room(Followed& followed) {
     }
     if (held <= limits_.bytes) return;
     drop_lightest(*lightest);
+    if (lightest->snapshots.empty()) lightest->kernel.obstacle = past_cap(held);
   }
 }
 
@@ -247,7 +256,7 @@ capture::Habits LaunchChooser::habits_of(const Followed& followed) const {
     include(snapshot.launch.shape);
     for (const capture::Block& block : snapshot.memory.blocks) {
       if (block.kind != capture::BlockKind::symbol) continue;
-      if (symbol_addresses_.contains(block.address) || is_pointed_to(block, snapshot.memory)) {
+      if (symbol_addresses_.contains(block.address) || snapshot.memory.points_to(block)) {
         addressed.insert(block.symbol);
       }
     }

@@ -34,9 +34,15 @@ class LaunchChooser {
  public:
   using Inspect = std::function<Prospect(const capture::Message&)>;
   using Discard = std::function<void(std::uint64_t memory)>;
+  /// The answer to Topic::reach; nothing if it cannot tell.
+  using Scout = std::function<std::optional<std::vector<capture::Range>>(const capture::Kernel&,
+                                                                         const capture::Message&)>;
 
-  LaunchChooser(CaptureLimits limits, Inspect inspect, Discard discard)
-      : limits_(limits), inspect_(std::move(inspect)), discard_(std::move(discard)) {}
+  LaunchChooser(CaptureLimits limits, Inspect inspect, Scout scout, Discard discard)
+      : limits_(limits),
+        inspect_(std::move(inspect)),
+        scout_(std::move(scout)),
+        discard_(std::move(discard)) {}
 
   capture::Order answer(const capture::Message& message);
 
@@ -63,6 +69,7 @@ class LaunchChooser {
   capture::Order before_launch(const capture::Message& message);
   bool wants(Followed& followed, const capture::Message& message, capture::Order& order) const;
   bool can_afford(const Followed& followed) const;
+  std::vector<capture::Range> wanted_by(const capture::Message& message);
   void keep_snapshot(const capture::Message& message);
   void drop_lightest(Followed& followed);
   bool gives_way(const Followed& other, const Followed& followed) const;
@@ -72,8 +79,10 @@ class LaunchChooser {
 
   CaptureLimits limits_;
   Inspect inspect_;
+  Scout scout_;
   Discard discard_;
   std::map<std::pair<std::string, std::uint64_t>, Followed> kernels_;  // by name and image
+  std::map<std::uint64_t, int> rounds_of_scouting_;                    // by memory
   std::set<std::uint64_t> symbol_addresses_;
   std::vector<std::string> faults_;
   std::uint64_t last_memory_ = 0;

@@ -2,6 +2,7 @@
 
 #include "programs/ptx/rewrites/common/passes.hpp"
 #include "programs/ptx/rewrites/common/snippet.hpp"
+#include "programs/ptx/survey/accesses.hpp"
 #include "programs/ptx/survey/recorders.hpp"
 
 namespace readpath::ptx {
@@ -93,35 +94,34 @@ class ReadNoter {
   Snippet out_;
 };
 
-// A bit at the start of each plane that the instruction marks; 0 if it is no plain access.
-std::uint64_t planes_of(const Opcode& opcode) {
-  const auto plane = [](Touch touch) { return std::uint64_t{1} << touch; };
-  const std::string_view name = opcode.name();
-  if (opcode.space() != StateSpace::global && opcode.space() != StateSpace::generic) return 0;
-  if (opcode.has("async") || opcode.has("bulk")) return 0;
-  if (name == "ld" || name == "ldu") return plane(kRead);
-  if (name == "st") return plane(kWritten);
-  if (name != "atom" && name != "red") return 0;
-  const std::string_view sum = opcode.has("add") ? opcode.type() : "";
-  return plane(kRead) | plane(kWritten) |
-         (sum == "f32"   ? plane(kFloatSum)
-          : sum == "f64" ? plane(kDoubleSum)
-                         : 0);
+// For so many bytes at the start of a word of the map.
+std::uint64_t marks_of(const Reach& reach, int bytes) {
+  const auto bits = [](int count, Touch first) {
+    return ((std::uint64_t{1} << count) - 1) << first;
+  };
+  return (reach.reads ? bits(bytes, kRead) : 0) | (reach.writes ? bits(bytes, kWritten) : 0) |
+         (reach.sum ? bits(bytes / 2, *reach.sum) : 0);
 }
 
 std::string note_touch(const InstructionText& access) {
-  const Term* address = address_in(access);
-  const std::uint64_t planes = planes_of(access.opcode);
-  if (address == nullptr || planes == 0) return "";
-  Snippet out;
   constexpr int kMost = kBytesPerTouchWord;
-  for (int done = 0; done < access.opcode.access_bytes(); done += kMost) {
-    const int bytes = std::min(access.opcode.access_bytes() - done, kMost);
-    out.add("mov.u64 %rpd0, {}", address->name);
-    out.add("add.s64 %rpd0, %rpd0, {}", address->number + done);
-    select_by_guard(out, access, 64, "%rpd1", planes * ((1U << bytes) - 1));
+  const std::optional<Reach> reach = reach_of(access);
+  if (!reach) return "";
+  Snippet out;
+  out.add("mov.u64 %rpd0, {}", reach->address.name);
+  out.add("add.s64 %rpd0, %rpd0, {}", reach->address.number);
+  const bool is_counted = !reach->counted_by.empty();
+  const std::uint64_t marks = marks_of(*reach, is_counted ? kMost : std::min(reach->bytes, kMost));
+  select_by_guard(out, access, 64, "%rpd1", marks);
+  if (!is_counted && reach->lines == 1 && reach->bytes <= kMost) {
     out.add("call readpath_note_touch, (%rpd0, %rpd1)");
+    return out.text();
   }
+  out.add("mov.b32 %rp0, {}", is_counted ? reach->counted_by : std::to_string(reach->bytes));
+  select_by_guard(out, access, 32, "%rp1", reach->lines);
+  out.add("mov.b32 %rp2, {}", reach->stride);
+  out.add("mul.wide.u32 %rpd2, %rp2, {}", reach->element_bytes);
+  out.add("call readpath_note_lines, (%rpd0, %rpd1, %rp0, %rp1, %rpd2)");
   return out.text();
 }
 
@@ -172,7 +172,7 @@ std::string instrument(const Module& module, const Kernel& kernel, const std::ve
   for (auto& [site, text] : notes) {
     text.append("\n\t").append(module.functions[site.function].body[site.statement].text());
   }
-  rewriting.edits.declarations += fmt::format("{};\n{};\n", kNoteRead, kNoteTouch);
+  rewriting.edits.declarations += fmt::format("{};\n{};\n{};\n", kNoteRead, kNoteTouch, kNoteLines);
   return print(module, rewriting.edits) + recorder_functions(probes.size(), buffers);
 }
 

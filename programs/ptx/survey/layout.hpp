@@ -20,8 +20,16 @@ struct SampledRead {
   std::int32_t offsets[32];  // of the lanes whose bit is set
 };
 
-/// The map of touched memory has a 64-bit word for 16 bytes, with 16 bits for each of these.
-enum Touch { kRead = 0, kWritten = 16, kFloatSum = 32, kDoubleSum = 48 };
+/// The map of touched memory has a 64-bit word for 16 bytes, in which these say where their bits
+/// start. The first two have one for each byte, and the sums one for each two.
+enum Touch {
+  kRead = 0,
+  kWritten = 16,
+  kFloatSum = 32,
+  kDoubleSum = 40,
+  kHalfSum = 48,
+  kBfloatSum = 56
+};
 inline constexpr std::uint64_t kBytesPerTouchWord = 16;
 
 }  // namespace readpath::ptx

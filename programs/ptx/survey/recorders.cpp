@@ -74,7 +74,7 @@ readpath_noted:
 constexpr const char* kNoteTouchBody = R"(
 {{
 	.reg .pred %p;
-	.reg .b32 %warp, %shift;
+	.reg .b32 %warp, %shift, %uses, %sums;
 	.reg .b64 %byte, %at, %wanted, %d;
 	activemask.b32 %warp;
 	mov.u64 %byte, -1;
@@ -82,7 +82,11 @@ constexpr const char* kNoteTouchBody = R"(
 	@%p bra readpath_touched;
 	cvt.u32.u64 %shift, %byte;
 	and.b32 %shift, %shift, 15;
-	shl.b64 %wanted, %bits, %shift;
+	mov.b64 {{%uses, %sums}}, %bits;
+	shl.b32 %uses, %uses, %shift;
+	shr.u32 %shift, %shift, 1;
+	shl.b32 %sums, %sums, %shift;
+	mov.b64 %wanted, {{%uses, %sums}};
 	shr.u64 %at, %byte, 4;
 	mad.lo.u64 %at, %at, 8, {touched};
 	ld.volatile.global.u64 %d, [%at];
@@ -93,6 +97,34 @@ readpath_touched:
 	bar.warp.sync %warp;
 	ret;
 }}
+)";
+
+constexpr const char* kNoteLinesBody = R"(
+{
+	.reg .pred %p;
+	.reg .b32 %warp, %line, %done;
+	.reg .b64 %start, %at;
+	activemask.b32 %warp;
+	mov.b64 %start, %address;
+	mov.b32 %line, 0;
+readpath_next_line:
+	setp.ge.u32 %p, %line, %lines;
+	@%p bra readpath_all_lines;
+	mov.b32 %done, 0;
+readpath_next_word:
+	cvt.u64.u32 %at, %done;
+	add.u64 %at, %at, %start;
+	call readpath_note_touch, (%at, %bits);
+	add.u32 %done, %done, 16;
+	setp.lt.u32 %p, %done, %bytes;
+	@%p bra readpath_next_word;
+	add.u64 %start, %start, %stride;
+	add.u32 %line, %line, 1;
+	bra readpath_next_line;
+readpath_all_lines:
+	bar.warp.sync %warp;
+	ret;
+}
 )";
 
 std::string search_for_byte(const std::vector<MappedMemory>& memory) {
@@ -119,7 +151,8 @@ std::string recorder_functions(std::size_t probes, const SurveyBuffers& buffers)
                      arg("sample_bytes", sizeof(SampledRead)), arg("samples", buffers.samples)) +
          kNoteTouch +
          fmt::format(kNoteTouchBody, arg("search", search_for_byte(buffers.memory)),
-                     arg("touched", buffers.touched));
+                     arg("touched", buffers.touched)) +
+         kNoteLines + kNoteLinesBody;
 }
 
 }  // namespace readpath::ptx

@@ -1,6 +1,9 @@
 #include "addresses.hpp"
 
-#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include <sys/mman.h>
 
 #include "harness/gpu/device.hpp"
 #include "programs/capture/driver.hpp"
@@ -17,29 +20,51 @@ std::vector<Range> allocations_in_units(const capture::MemoryImage& memory, std:
   capture::Ranges ranges;
   for (const capture::Block& block : memory.blocks) {
     if (block.kind != capture::BlockKind::allocation) continue;
-    ranges.add(
-        {block.address / unit * unit, (block.address + block.bytes + unit - 1) / unit * unit});
+    ranges.add(capture::whole_pages({block.address, block.address + block.bytes}, unit));
   }
   return ranges.inside();
 }
 
-// The driver takes the address as a hint.
-bool reserve(const Range& range) {
-  CUdeviceptr got = 0;
-  const CUresult result =
-      READPATH_DRIVER_FUNCTION(cuMemAddressReserve)(&got, range.bytes(), 0, range.begin, 0);
-  if (result == CUDA_SUCCESS && got != range.begin)
-    READPATH_DRIVER(cuMemAddressFree, got, range.bytes());
-  return result == CUDA_SUCCESS && got == range.begin;
-}
+// Keeps a range from the driver, which takes gigabytes of addresses as it starts, until it is ours.
+class Claim {
+ public:
+  explicit Claim(const Range& range) : range_(range) { hold(); }
+
+  // The driver takes the address as a hint.
+  bool reserve() {
+    if (std::exchange(held_, false)) munmap(start(), range_.bytes());
+    CUdeviceptr got = 0;
+    const CUresult result =
+        READPATH_DRIVER_FUNCTION(cuMemAddressReserve)(&got, range_.bytes(), 0, range_.begin, 0);
+    if (result == CUDA_SUCCESS && got == range_.begin) return true;
+    if (result == CUDA_SUCCESS) READPATH_DRIVER(cuMemAddressFree, got, range_.bytes());
+    hold();
+    return false;
+  }
+
+ private:
+  void* start() const {
+    return reinterpret_cast<void*>(range_.begin);  // NOLINT(performance-no-int-to-ptr)
+  }
+  void hold() {
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+    held_ = mmap(start(), range_.bytes(), PROT_NONE, flags, -1, 0) == start();
+  }
+
+  Range range_;
+  bool held_ = false;
+};
 
 }  // namespace
 
 std::vector<Range> occupy_addresses(const capture::MemoryImage& memory, int device) {
-  std::vector<Range> wanted = allocations_in_units(memory, kReservationUnit);
+  const std::vector<Range> wanted = allocations_in_units(memory, kReservationUnit);
+  std::vector<Claim> claims(wanted.begin(), wanted.end());
+  const auto reserve = [&claims] { std::erase_if(claims, std::mem_fn(&Claim::reserve)); };
   // A context takes addresses of its own, and without randomization just those that it did before.
-  select_device(device, [&wanted] { std::erase_if(wanted, reserve); });
-  if (!std::ranges::all_of(wanted, reserve)) {
+  select_device(device, reserve);
+  reserve();
+  if (!claims.empty()) {
     throw std::runtime_error("the addresses that its memory had are taken; try again");
   }
   CUmemAllocationProp kind{.type = CU_MEM_ALLOCATION_TYPE_PINNED};

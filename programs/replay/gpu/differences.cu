@@ -2,6 +2,9 @@
 #include <cmath>
 #include <cstring>
 
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
 #include <readpath/cuda/buffer.hpp>
 
 #include "differences.hpp"
@@ -16,6 +19,11 @@ struct Totals {
   unsigned long long bytes, sums, largest_bits, has_sums;
 };
 
+// Of one byte.
+struct Marks {
+  std::uint64_t word, byte;
+};
+
 // A block takes a stretch.
 template <class Visit>
 __device__ void for_each_byte(const Copies& piece, Visit visit) {
@@ -24,21 +32,27 @@ __device__ void for_each_byte(const Copies& piece, Visit visit) {
   const auto* words = reinterpret_cast<const std::uint64_t*>(piece.touched);
   for (std::uint64_t i = begin + threadIdx.x; i < end; i += kBlock) {
     const std::uint64_t byte = piece.at + i;
-    const std::uint64_t touch =
-        words[byte / ptx::kBytesPerTouchWord] >> byte % ptx::kBytesPerTouchWord;
+    const Marks touch{words[byte / ptx::kBytesPerTouchWord], byte % ptx::kBytesPerTouchWord};
     visit(reinterpret_cast<std::uint8_t*>(piece.first + i),
           reinterpret_cast<const std::uint8_t*>(piece.second + i), touch);
   }
 }
 
-__device__ bool is(std::uint64_t touch, ptx::Touch kind) { return (touch >> kind & 1) != 0; }
+__device__ bool is(Marks touch, ptx::Touch kind) {
+  return (touch.word >> (kind + (kind < ptx::kFloatSum ? touch.byte : touch.byte / 2)) & 1) != 0;
+}
+
+__device__ double widened(double value) { return value; }
+__device__ double widened(float value) { return value; }
+__device__ double widened(__half value) { return __half2float(value); }
+__device__ double widened(__nv_bfloat16 value) { return __bfloat162float(value); }
 
 template <class Real>
 __device__ void compare_sums(const std::uint8_t* first, const std::uint8_t* second, Totals& mine) {
   if (reinterpret_cast<std::uintptr_t>(first) % sizeof(Real) != 0) return;
   mine.has_sums = 1;
-  const double a = *reinterpret_cast<const Real*>(first);
-  const double b = *reinterpret_cast<const Real*>(second);
+  const double a = widened(*reinterpret_cast<const Real*>(first));
+  const double b = widened(*reinterpret_cast<const Real*>(second));
   if (a == b || (isnan(a) && isnan(b))) return;
   ++mine.sums;
   const double apart = isnan(a - b) ? INFINITY : fabs(a - b);
@@ -49,11 +63,15 @@ __device__ void compare_sums(const std::uint8_t* first, const std::uint8_t* seco
 
 __global__ void compare_piece(Copies piece, Totals* totals) {
   Totals mine{};
-  for_each_byte(piece, [&](std::uint8_t* first, const std::uint8_t* second, std::uint64_t touch) {
+  for_each_byte(piece, [&](std::uint8_t* first, const std::uint8_t* second, Marks touch) {
     if (is(touch, ptx::kFloatSum)) {
       compare_sums<float>(first, second, mine);
     } else if (is(touch, ptx::kDoubleSum)) {
       compare_sums<double>(first, second, mine);
+    } else if (is(touch, ptx::kHalfSum)) {
+      compare_sums<__half>(first, second, mine);
+    } else if (is(touch, ptx::kBfloatSum)) {
+      compare_sums<__nv_bfloat16>(first, second, mine);
     } else if (*first != *second) {
       ++mine.bytes;
     }
@@ -67,7 +85,7 @@ __global__ void compare_piece(Copies piece, Totals* totals) {
 
 __global__ void find_uses(Copies piece, std::uint32_t* uses) {
   std::uint32_t mine = 0;
-  for_each_byte(piece, [&](std::uint8_t* before, const std::uint8_t* after, std::uint64_t touch) {
+  for_each_byte(piece, [&](std::uint8_t* before, const std::uint8_t* after, Marks touch) {
     const bool seen = is(touch, ptx::kWritten);
     if (!seen && *before == *after) return;
     mine |= kIsWritten | (!seen || is(touch, ptx::kRead) ? kFeedsBack : 0);
@@ -76,7 +94,7 @@ __global__ void find_uses(Copies piece, std::uint32_t* uses) {
 }
 
 __global__ void spoil(Copies piece) {
-  for_each_byte(piece, [](std::uint8_t* before, const std::uint8_t* after, std::uint64_t touch) {
+  for_each_byte(piece, [](std::uint8_t* before, const std::uint8_t* after, Marks touch) {
     if (is(touch, ptx::kWritten) && !is(touch, ptx::kRead)) *before = ~*after;
   });
 }

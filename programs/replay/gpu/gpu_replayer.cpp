@@ -11,6 +11,7 @@
 #include "programs/capture/driver.hpp"
 #include "programs/capture/format/folder.hpp"
 #include "programs/ptx/survey/needs.hpp"
+#include "scouting.hpp"
 
 namespace readpath::programs {
 namespace {
@@ -63,7 +64,7 @@ class GpuReplayer : public Replayer {
     const double mean_ns = launch.mean_ns();
     const double longest_ns = std::min(launch.time_ns, kMostSlowdown * mean_ns);
     begin_step_("", mean_ns > 0 ? kLeastSecondsToRun + 3e-9 * longest_ns : 60);
-    original_ns_ = launch_afresh(original_);
+    launch_first();
     begin_step_("", kSecondsToPrepare);
     memory_.keep_as_reference(original_.places());
     memory_.load_touched(touched_file_);
@@ -75,6 +76,9 @@ class GpuReplayer : public Replayer {
       memory_.save_touched(touched_file_);
       for (const ptx::ProbeReads& seen : found.reads) {
         const ptx::Table& table = subject_.kernel.tables[seen.probe.table];
+        if (table.space == ptx::Space::global && memory_.is_written(table.name)) {
+          found.written.insert(seen.probe.table);
+        }
         if (table.space != ptx::Space::pointer || seen.reads == 0) continue;
         const auto [low, high] = seen.offsets;
         if (memory_.is_written(subject_.pointer_of(table) + low,
@@ -149,6 +153,15 @@ class GpuReplayer : public Replayer {
     float milliseconds = 0;
     READPATH_CUDA(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()));
     return 1e6 * milliseconds;
+  }
+
+  void launch_first() try {
+    original_ns_ = launch_afresh(original_);
+  } catch (const std::runtime_error&) {
+    if (cudaDeviceSynchronize() != cudaErrorIllegalAddress) throw;
+    throw ReplayFault(
+        "it reaches memory that cannot be captured, such as the heap that kernels get from malloc "
+        "or new");
   }
 
   std::vector<ptx::ProbeReads> survey_reads() {
@@ -282,6 +295,10 @@ Bench gpu_bench(int device) {
             return naming_lack_of_memory([&]() -> std::unique_ptr<Replayer> {
               return std::make_unique<GpuReplayer>(subject, device, scratch, begin_step);
             });
+          },
+          [device](const Subject& subject, const std::vector<capture::Range>& untaken,
+                   const BeginStep& begin_step) {
+            return scout_on_gpu(subject, untaken, device, begin_step);
           }};
 }
 

@@ -1,6 +1,7 @@
 #include "loaded_kernel.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 #include <readpath/capacity_error.hpp>
@@ -98,7 +99,8 @@ LoadedKernel::LoadedKernel(const Subject& subject, const Memory& memory, const p
                            bool cap_registers)
     : subject_(subject),
       shared_bytes_(
-          std::max<std::int64_t>(code.dynamic_shared_bytes, subject.launch.shape.shared_bytes)) {
+          std::max<std::int64_t>(code.dynamic_shared_bytes, subject.launch.shape.shared_bytes)),
+      arguments_(subject.launch.arguments) {
   const capture::Launch& launch = subject.launch;
   ptx::PtxasOptions ptxas = ptx::ptxas_options_of(*subject.module.storage);
   if (cap_registers) ptxas.most_registers = registers_for(launch.shape);
@@ -115,11 +117,31 @@ LoadedKernel::LoadedKernel(const Subject& subject, const Memory& memory, const p
   }
   if (launch.carveout >= 0)
     set(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, launch.carveout);
+  if (launch.cache_preference != 0) {
+    READPATH_DRIVER(cuFuncSetCacheConfig, function_,
+                    static_cast<CUfunc_cache>(launch.cache_preference));
+  }
+  if (!launch.attributes.empty() && launch.persisting_bytes != 0) {
+    READPATH_DRIVER(cuCtxSetLimit, CU_LIMIT_PERSISTING_L2_CACHE_SIZE, launch.persisting_bytes);
+  }
   set(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
   for (const ptx::MappedMemory& piece : memory.pieces()) {
     places_.push_back(piece.symbol.empty() ? piece.address : find_symbol(piece.symbol));
   }
+  for (const capture::Block* symbol : memory.aliases()) follow_alias(*symbol);
   fill(memory, code);
+}
+
+// This module has the symbol at an address of its own.
+void LoadedKernel::follow_alias(const capture::Block& symbol) {
+  const CUdeviceptr here = find_symbol(symbol.symbol);
+  for (std::size_t i = 0; here != 0 && i < arguments_.size(); ++i) {
+    for (std::size_t at = 0; at + sizeof here <= arguments_[i].size(); at += sizeof here) {
+      const std::uint64_t offset = subject_.launch.pointer_at(i, at) - symbol.address;
+      const CUdeviceptr moved = here + offset;
+      if (offset < symbol.bytes) std::memcpy(&arguments_[i][at], &moved, sizeof moved);
+    }
+  }
 }
 
 void LoadedKernel::fill(const Memory& memory, const ptx::Rewritten& code) {
@@ -166,11 +188,15 @@ void LoadedKernel::launch(cudaStream_t stream) const {
     }
   }
   std::vector<void*> arguments;
-  arguments.reserve(launch.arguments.size());
-  for (const capture::Bytes& argument : launch.arguments) {
+  arguments.reserve(arguments_.size());
+  for (const capture::Bytes& argument : arguments_) {
     arguments.push_back(const_cast<std::uint8_t*>(argument.data()));
   }
   std::vector<CUlaunchAttribute> attributes;
+  for (const capture::Bytes& attribute : launch.attributes) {
+    std::memcpy(&attributes.emplace_back(), attribute.data(),
+                std::min(attribute.size(), sizeof(CUlaunchAttribute)));
+  }
   if (launch.cooperative) {
     attributes.emplace_back().id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
     attributes.back().value.cooperative = 1;

@@ -38,12 +38,14 @@ class LoadedKernel {
   /// 0 if the compiler has dropped it.
   CUdeviceptr find_symbol(const std::string& name) const;
   CUdeviceptr symbol(const std::string& name) const;
+  void follow_alias(const capture::Block& symbol);
   void fill(const Memory& memory, const ptx::Rewritten& code);
 
   const Subject& subject_;
   CUmodule module_ = nullptr;
   CUfunction function_ = nullptr;
   unsigned shared_bytes_;  // dynamic
+  std::vector<capture::Bytes> arguments_;
   Places places_;
   std::vector<Copy> copies_;
 };

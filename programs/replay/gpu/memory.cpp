@@ -49,7 +49,8 @@ Memory::Memory(const Subject& subject, int device) : subject_(subject) {
   }
   for (const Block& block : subject.memory.blocks) {
     if (block.kind != BlockKind::symbol) continue;
-    if (stays_constant(subject, block.symbol)) {
+    if (block.has_changed() && subject.memory.points_to(block)) aliases_.push_back(&block);
+    if (!block.has_changed() && stays_constant(subject, block.symbol)) {
       constants_[block.symbol].resize(block.bytes);
     } else {
       add(block.symbol, 0, block.bytes);
@@ -165,7 +166,10 @@ Differences Memory::against_reference(const Places& places) const {
 Difference Memory::changes() const { return compare({before_and_after(0, before_->bytes())})[0]; }
 
 bool Memory::differs_from_program(const Block& block) const {
-  if (block.checksum_after == 0) return false;
+  const auto is_second_copy = [&](const Block* symbol) {
+    return block.kind == BlockKind::allocation && symbol->address - block.address < block.bytes;
+  };
+  if (block.checksum_after == 0 || std::ranges::any_of(aliases_, is_second_copy)) return false;
   const auto at = position_of(block);
   if (!at || !any_written(before_and_after(*at, block.bytes))) {
     return block.checksum_after != block.checksum;
@@ -203,6 +207,13 @@ bool Memory::is_written(std::uint64_t address, std::uint64_t bytes) const {
   // What lies across several allocations is no table.
   if (!first || !last || *last - *first != bytes - 1) return true;
   return any_written(before_and_after(*first, bytes));
+}
+
+bool Memory::is_written(const std::string& symbol) const {
+  const auto block = std::ranges::find(subject_.memory.blocks, symbol, &Block::symbol);
+  if (block == subject_.memory.blocks.end()) return false;
+  return block->has_changed() ||
+         (subject_.memory.points_to(*block) && is_written(block->address, block->bytes));
 }
 
 void Memory::spoil() {

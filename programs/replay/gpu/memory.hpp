@@ -24,6 +24,8 @@ class Memory {
   const std::vector<ptx::MappedMemory>& pieces() const { return pieces_; }
   /// The symbols that it cannot write.
   const std::map<std::string, std::string>& constants() const { return constants_; }
+  /// The symbols that it writes, and also has a pointer to.
+  const std::vector<const capture::Block*>& aliases() const { return aliases_; }
   /// Where these bytes of an allocation are kept as they were. Throws CapacityError.
   std::uint64_t address_before(std::uint64_t address, std::uint64_t bytes) const;
 
@@ -47,6 +49,7 @@ class Memory {
   /// These follow the survey.
   void find_inputs(bool all);
   bool is_written(std::uint64_t address, std::uint64_t bytes) const;
+  bool is_written(const std::string& symbol) const;
   /// From now on a launch starts with its outputs wrong, until `load` is called again.
   void spoil();
   void load();
@@ -66,6 +69,7 @@ class Memory {
   const Subject& subject_;
   std::vector<ptx::MappedMemory> pieces_;
   std::map<std::string, std::string> constants_;
+  std::vector<const capture::Block*> aliases_;
   std::optional<DeviceBuffer<char>> before_, reference_, touched_;
   std::vector<Stretch> inputs_;
 };

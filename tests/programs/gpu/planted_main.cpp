@@ -54,9 +54,11 @@ class Planting : public Replayer {
 
 Bench planting_bench(int device) {
   const Bench real = gpu_bench(device);
-  return {real.describe, [real](const auto&... arguments) {
+  return {real.describe,
+          [real](const auto&... arguments) {
             return std::make_unique<Planting>(real.open(arguments...));
-          }};
+          },
+          real.scout};
 }
 
 }  // namespace

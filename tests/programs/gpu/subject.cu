@@ -1,25 +1,13 @@
 // An ordinary program for `try`. Each argument names a scene to play; it then prints a checksum.
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
-#include <map>
-#include <string>
 #include <thread>
-#include <vector>
 
 #include <cooperative_groups.h>
-#include <cuda.h>
-#include <dlfcn.h>
 #include <unistd.h>
 
-#include <readpath/cuda/check.hpp>
+#include "scenes.cuh"
 
-constexpr int kThreads = 1 << 18;
-constexpr int kBlock = 256;
-constexpr int kGrid = kThreads / kBlock;
-constexpr int kSteps = 16;
-
-__constant__ unsigned words[256];
 __constant__ unsigned other_words[256];
 __device__ unsigned char nibbles[15] = {9, 4, 10, 11, 13, 1, 8, 5, 6, 2, 0, 3, 12, 14, 15};
 __device__ unsigned in_symbol[kThreads];
@@ -30,17 +18,6 @@ struct Row {
 struct Indirect {
   const unsigned* input;
 };
-
-__device__ unsigned thread() { return blockIdx.x * blockDim.x + threadIdx.x; }
-
-template <class Read>
-__device__ unsigned chase(unsigned value, Read read) {
-  for (int step = 0; step < kSteps; ++step) value = read(value >> 24) + value * 0x9e3779b1;
-  return value;
-}
-__device__ unsigned chase_words(unsigned value) {
-  return chase(value, [](unsigned i) { return words[i]; });
-}
 
 extern "C" {
 
@@ -111,7 +88,14 @@ __global__ void aliased(const unsigned* table, unsigned* out) {
 __global__ void by_two_names(unsigned* fill, unsigned* out) {
   fill[thread()] = thread() + 1;
   __syncthreads();
-  out[thread()] = in_symbol[thread() ^ 1];
+  out[thread()] = chase_words(in_symbol[thread() ^ 1]);
+}
+
+// A replay cannot move a pointer that lies in memory.
+__global__ void by_hidden_name(unsigned* const* fill, unsigned* out) {
+  (*fill)[thread()] = thread() + 2;
+  __syncthreads();
+  out[thread()] = chase_words(in_symbol[thread() ^ 1]);
 }
 
 __global__ void textured(cudaTextureObject_t line, cudaTextureObject_t image, unsigned* out) {
@@ -136,29 +120,6 @@ __global__ void releases(unsigned* flag) { *flag = 1; }
 }  // extern "C"
 
 namespace {
-
-unsigned* input = nullptr;
-unsigned* output = nullptr;
-
-std::vector<unsigned> noise(std::size_t count, unsigned state) {
-  std::vector<unsigned> values(count);
-  for (unsigned& value : values) value = state = state * 1664525 + 1013904223;
-  return values;
-}
-
-template <class T>
-T* on_device(const std::vector<T>& values) {
-  T* device = nullptr;
-  READPATH_CUDA(cudaMalloc(&device, values.size() * sizeof(T)));
-  READPATH_CUDA(cudaMemcpy(device, values.data(), values.size() * sizeof(T), cudaMemcpyDefault));
-  return device;
-}
-
-unsigned* zeros(std::size_t count = kThreads) { return on_device(std::vector<unsigned>(count)); }
-
-void fill_words(unsigned seed) {
-  READPATH_CUDA(cudaMemcpyToSymbol(words, noise(256, seed).data(), sizeof words));
-}
 
 void launch_lookup(cudaStream_t stream = nullptr) {
   lookup<<<kGrid, kBlock, 0, stream>>>(input, output);
@@ -200,6 +161,8 @@ void play_alias() {
   void* address = nullptr;
   READPATH_CUDA(cudaGetSymbolAddress(&address, in_symbol));
   by_two_names<<<kGrid, kBlock>>>(static_cast<unsigned*>(address), output);
+  by_hidden_name<<<kGrid, kBlock>>>(on_device(std::vector{static_cast<unsigned*>(address)}),
+                                    output);
 }
 
 // Small grids on two streams, so that they run side by side.
@@ -289,11 +252,6 @@ constexpr const char* kDriversKernel = R"(.version 7.0
   ld.param.u64 %d2, [out]; mad.wide.u32 %d3, %r0, 4, %d2; st.global.u32 [%d3], %r4; ret;
 })";
 
-#define DRIVER(name, ...)                                                                \
-  if (reinterpret_cast<decltype(name)*>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), #name))( \
-          __VA_ARGS__))                                                                  \
-  throw std::runtime_error(#name)
-
 void play_driver() {
   CUmodule module = nullptr;
   CUfunction function = nullptr;
@@ -309,7 +267,7 @@ void play_driver() {
   DRIVER(cuLaunchKernel, function, 1, 1, 1, kBlock, 1, 1, 0, nullptr, nullptr, extra);
 }
 
-const std::map<std::string, void (*)()> kScenes = {
+const Scenes kScenes = {
     {"lookup",
      [] {
        lookup<<<1, 32>>>(input, output);  // a warm-up
@@ -340,19 +298,6 @@ const std::map<std::string, void (*)()> kScenes = {
 }  // namespace
 
 int main(int argc, char** argv) {
-  input = on_device(noise(kThreads, 1));
-  output = zeros();
-  fill_words(2);
-  READPATH_CUDA(cudaMemcpyToSymbol(other_words, input, sizeof other_words, 0, cudaMemcpyDefault));
-  for (int i = 1; i < argc; ++i) {
-    kScenes.at(argv[i])();
-    READPATH_CUDA(cudaGetLastError());
-    READPATH_CUDA(cudaDeviceSynchronize());
-  }
-  std::vector<unsigned> values(kThreads);
-  READPATH_CUDA(cudaMemcpy(values.data(), output, kThreads * sizeof(unsigned), cudaMemcpyDefault));
-  unsigned sum = 0;
-  for (const unsigned value : values) sum = sum * 31 + value;
-  std::printf("checksum %08x\n", sum);
-  READPATH_CUDA(cudaDeviceReset());
+  READPATH_CUDA(cudaMemcpyToSymbol(other_words, noise(256, 1).data(), sizeof other_words));
+  play(kScenes, {argv + 1, argv + argc});
 }

@@ -29,6 +29,8 @@ def statuses(kernel):
 
 
 class TryTest(ProgramTest):
+    subject = SUBJECT
+
     def setUp(self):
         if why_no_gpu():
             self.skipTest(why_no_gpu())
@@ -41,7 +43,7 @@ class TryTest(ProgramTest):
         return {kernel["name"]: kernel for kernel in self.report["kernels"]}
 
     def played(self, scenes, *flags, **options):
-        return self.tried(*flags, "--", SUBJECT, *scenes.split(), **options)
+        return self.tried(*flags, "--", self.subject, *scenes.split(), **options)
 
 
 class Advice(TryTest):
@@ -113,8 +115,12 @@ class WholeRun(TryTest):
         groups = [(one["block"][0], one["count"]) for one in kernel["replayed"]]
         self.assertEqual(groups, [(64, 20), (1024, 2)])
 
-    def test_a_replay_that_is_not_the_programs_launch_gets_no_verdict(self):
-        self.assertIn("other bytes", self.played("alias", code=3)["by_two_names"]["reason"])
+    def test_a_symbol_and_its_address_are_one_memory_or_there_is_no_verdict(self):
+        kernels = self.played("alias", *LDG)
+        self.assertEqual(statuses(kernels["by_two_names"])["ldg"], "ok")
+        reasons = {table["name"]: table["reason"] for table in kernels["by_two_names"]["tables"]}
+        self.assertIn("also writes", reasons["in_symbol"])
+        self.assertIn("other bytes", kernels["by_hidden_name"]["reason"])
 
     def test_a_pointer_is_held_against_every_launch(self):
         self.played("pointers", "--keep", "kept", "--path", "shared")
@@ -157,7 +163,7 @@ class Faults(TryTest):
 
     def test_a_capture_past_the_cap(self):
         kernel = self.played("lookup", "--max-bytes", "1MiB", code=3)["lookup"]
-        self.assertIn("--max-bytes", kernel["reason"])
+        self.assertIn("--max-bytes to at least 3MiB", kernel["reason"])
 
     def test_a_capture_past_the_disk(self):
         script = ("sh", "-c", 'ulimit -f 1000; exec "$0" lookup', SUBJECT)

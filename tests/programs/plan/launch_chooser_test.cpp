@@ -42,7 +42,10 @@ class ChoiceOfLaunches : public ::testing::Test {
     return all;
   }
 
+  Order answer(const Message& message) { return chooser().answer(message); }
+
   CaptureLimits limits_;
+  std::optional<std::vector<capture::Range>> scouted_;
   double seconds_per_snapshot_ = 0.01;
   capture::News news_;
   int questions_ = 0;
@@ -82,13 +85,38 @@ class ChoiceOfLaunches : public ::testing::Test {
       return Prospect{.obstacle = {message.kernel == "plain" ? Obstacle::no_table : Obstacle::none},
                       .pointers = {{0, 0}}};
     };
-    if (!chooser_) chooser_.emplace(limits_, inspect, [this](auto id) { on_disk_.erase(id); });
+    const auto scout = [this](const capture::Kernel&, const Message&) { return scouted_; };
+    if (!chooser_)
+      chooser_.emplace(limits_, inspect, scout, [this](auto id) { on_disk_.erase(id); });
     return *chooser_;
   }
 
   std::map<std::string, Watch> watches_;
   std::optional<LaunchChooser> chooser_;
 };
+
+TEST_F(ChoiceOfLaunches, TakesAllThatALaunchReachesOnlyIfScoutingFailsOrNeverEnds) {
+  Message reach{.topic = Topic::reach, .kernel = "k", .image = 1, .untaken = {{0, 900}}};
+  EXPECT_EQ(answer(reach).wanted, reach.untaken);
+  scouted_ = {{{100, 200}}};
+  reach.memory.id = 2;
+  int rounds = 0;
+  while (rounds < 100 && answer(reach).wanted == scouted_) ++rounds;
+  EXPECT_EQ(rounds, 8);
+  EXPECT_EQ(answer(reach).wanted, reach.untaken);
+}
+
+TEST_F(ChoiceOfLaunches, SaysHowLargeACapMustBe) {
+  limits_.bytes = 1 << 20;
+  launch({"heavy"});
+  answer({.topic = Topic::snapshot,
+          .kernel = "k",
+          .image = 1,
+          .obstacle = {Obstacle::byte_cap},
+          .bytes_needed = 5 << 20});
+  EXPECT_EQ(kernel("k").obstacle.kind, Obstacle::byte_cap);
+  EXPECT_EQ(kernel("k").obstacle.detail, "6MiB");  // with the other's 100 bytes
+}
 
 TEST_F(ChoiceOfLaunches, PassesOverAWarmUpAndThenSeldomAsks) {
   launch({"k"}, 10'000);

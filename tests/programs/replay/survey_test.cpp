@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include "programs/capture/format/folder.hpp"
+#include "programs/ptx/survey/accesses.hpp"
 #include "programs/ptx/survey/needs.hpp"
+#include "programs/ptx/survey/scout.hpp"
 #include "system/private_folder.hpp"
 #include "tests/programs/plan/support.hpp"
 
@@ -18,7 +20,7 @@ class WithToolkit : public ::testing::Test {
     const std::string file = folder_.path() / name;
     capture::write_file(file, text);
     return std::system(
-               fmt::format("{0} -arch=sm_80 {1} -o '{2}.out' '{2}'", NVCC, stage, file).c_str()) ==
+               fmt::format("{0} -arch=sm_90 {1} -o '{2}.out' '{2}'", NVCC, stage, file).c_str()) ==
            0;
   }
 
@@ -38,6 +40,55 @@ TEST_F(WithToolkit, TheSurveyCompiles) {
   EXPECT_THAT(needs_of(code.module, code.kernel).symbols, ::testing::ElementsAre("T", "U", "G"));
   EXPECT_TRUE(
       compiles("survey.ptx", instrument(code.module, code.kernel, probes, buffers), "-cubin"));
+}
+
+// Each instruction, and what it reaches.
+const std::vector<std::pair<std::string, std::string>> kAccesses = {
+    {"@p ld.global.v2.u32 {r, s}, [a+8];", "read a+8: 1 of 8 by 0"},
+    {"ld.shared::cta.u32 r, [s];", ""},
+    {"atom.add.noftz.f16 h, [a], h;", "read write half a+0: 1 of 2 by 0"},
+    {"red.global.add.noftz.bf16x2 [a], r;", "read write bfloat a+0: 1 of 4 by 0"},
+    {"cp.async.ca.shared.global [s], [a+4], 4;", "read a+4: 1 of 4 by 0"},
+    {"cp.async.wait_all;", ""},
+    {"cp.async.bulk.global.shared::cta.bulk_group [a], [s], r;", "write a+0: 1 of r by 0"},
+    {"@!p cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [s], [a], 512, [r];",
+     "read a+0: 1 of 512 by 0"},
+    {"cp.async.bulk.tensor.1d.global.shared::cta.tile.bulk_group [a, {r}], [s];", ""},
+    {"wmma.store.d.sync.aligned.row.m32n8k16.global.f32 [a], {f, f, f, f, f, f, f, f}, r;",
+     "write a+0: 32 of 32 by r"},
+    {"wmma.load.b.sync.aligned.col.m32n8k16.s8 {r}, [a];", "read a+0: 8 of 16 by 16"}};
+
+TEST(Accesses, AreKnownByTheirBytes) {
+  for (const auto& [text, expected] : kAccesses) {
+    ptx::InstructionText instruction;
+    read_instruction(text, instruction);
+    const std::optional<ptx::Reach> reach = reach_of(instruction);
+    EXPECT_EQ(reach.has_value(), !expected.empty()) << text;
+    if (!reach) continue;
+    EXPECT_EQ(fmt::format("{}{}{}{}{}+{}: {} of {} by {}", reach->reads ? "read " : "",
+                          reach->writes ? "write " : "", reach->sum == ptx::kHalfSum ? "half " : "",
+                          reach->sum == ptx::kBfloatSum ? "bfloat " : "", reach->address.name,
+                          reach->address.number, reach->lines,
+                          reach->bytes != 0 ? std::to_string(reach->bytes) : reach->counted_by,
+                          reach->stride),
+              expected);
+  }
+}
+
+TEST_F(WithToolkit, TheSurveyAndTheScoutTakeEveryKindOfAccess) {
+  std::string text = R"(.version 8.0 .target sm_90 .address_size 64
+    .visible .entry k(.param .u64 out) {
+      .reg .b64 a; .reg .b32 r, s; .reg .b16 h; .reg .f32 f; .reg .pred p;
+      ld.param.u64 a, [out];)";
+  for (const auto& [access, reach] : kAccesses) text += '\n' + access;
+  const ptx::Module module = ptx::read_module(text + '}', "accesses.ptx");
+  const ptx::Kernel kernel = find_tables(module).at(0);
+  const std::string scout = scout_code(module, kernel, {1 << 20, 2 << 20, 3 << 20});
+  EXPECT_THAT(scout, ::testing::HasSubstr("@p ld.global.v2.u32 {r, s}, [%rpd3];"));
+  EXPECT_THAT(scout, ::testing::HasSubstr("[s], [%rpd3], 512, [r];"));
+  EXPECT_TRUE(compiles("scout.ptx", scout, "-cubin"));
+  const ptx::SurveyBuffers buffers{1 << 20, 2 << 20, 3 << 20, 4 << 20, {{"", 5 << 20, 64}}};
+  EXPECT_TRUE(compiles("survey.ptx", instrument(module, kernel, {}, buffers), "-cubin"));
 }
 
 }  // namespace

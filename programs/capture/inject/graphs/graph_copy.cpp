@@ -45,22 +45,26 @@ std::vector<OrderedNode> order_of(CUgraph graph, const std::vector<CUgraphNode>&
 LaunchCall launch_in(CUgraphNode node) {
   CUDA_KERNEL_NODE_PARAMS kernel{};
   READPATH_DRIVER(cuGraphKernelNodeGetParams, node, &kernel);
-  const auto attribute = [node](CUlaunchAttributeID id) {
-    CUlaunchAttributeValue value{};
-    READPATH_DRIVER_FUNCTION(cuGraphKernelNodeGetAttribute)(node, id, &value);
-    return value;
-  };
   LaunchCall call{
       .function = kernel.kern != nullptr ? reinterpret_cast<CUfunction>(kernel.kern) : kernel.func,
       .arguments = kernel.kernelParams,
       .extra = kernel.extra,
       .launch = {.shape = {{kernel.gridDimX, kernel.gridDimY, kernel.gridDimZ},
                            {kernel.blockDimX, kernel.blockDimY, kernel.blockDimZ},
-                           kernel.sharedMemBytes},
-                 .cooperative = attribute(CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative != 0}};
-  const auto cluster = attribute(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION).clusterDim;
-  if (cluster.x * cluster.y * cluster.z > 1)
-    call.launch.cluster = {cluster.x, cluster.y, cluster.z};
+                           kernel.sharedMemBytes}}};
+  for (const CUlaunchAttributeID id : kKeptAttributes) {
+    CUlaunchAttribute attribute{id};
+    READPATH_DRIVER_FUNCTION(cuGraphKernelNodeGetAttribute)(node, id, &attribute.value);
+    // A node answers with zeros, or a carve-out of -1, for what was never set.
+    const auto is_zero = [](char byte) { return byte == 0; };
+    const bool is_default_carveout = id == CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT &&
+                                     attribute.value.sharedMemCarveout > 100;
+    if (!std::ranges::all_of(attribute.value.pad, is_zero) && !is_default_carveout) {
+      keep_attribute(call.launch, attribute);
+    }
+  }
+  auto& cluster = call.launch.cluster;
+  if (cluster[0] * cluster[1] * cluster[2] <= 1) cluster = {};
   return call;
 }
 
