@@ -11,8 +11,12 @@
 #define READPATH_QUOTED(name) #name
 
 /// The function itself, for a call whose failure is an answer.
-#define READPATH_DRIVER_FUNCTION(name) \
-  ::readpath::capture::driver_function<decltype(name)>(READPATH_QUOTED(name))
+#define READPATH_DRIVER_FUNCTION(name)                                               \
+  [] {                                                                               \
+    static auto* const found =                                                       \
+        ::readpath::capture::driver_function<decltype(name)>(READPATH_QUOTED(name)); \
+    return found;                                                                    \
+  }()
 
 /// READPATH_DRIVER(cuMemFree, address) throws DriverError if the call fails.
 #define READPATH_DRIVER(name, ...) \

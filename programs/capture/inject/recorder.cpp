@@ -15,11 +15,10 @@ class StreamContext {
  public:
   explicit StreamContext(CUstream stream) {
     if (stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD) return;
-    static auto* const context_of = READPATH_DRIVER_FUNCTION(cuStreamGetCtx);
-    static auto* const get_current = READPATH_DRIVER_FUNCTION(cuCtxGetCurrent);
     CUcontext context = nullptr, current = nullptr;
-    get_current(&current);
-    pushed_ = context_of(stream, &context) == CUDA_SUCCESS && context != current &&
+    READPATH_DRIVER_FUNCTION(cuCtxGetCurrent)(&current);
+    pushed_ = READPATH_DRIVER_FUNCTION(cuStreamGetCtx)(stream, &context) == CUDA_SUCCESS &&
+              context != current &&
               READPATH_DRIVER_FUNCTION(cuCtxPushCurrent)(context) == CUDA_SUCCESS;
   }
   StreamContext(const StreamContext&) = delete;

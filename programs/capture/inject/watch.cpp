@@ -14,7 +14,7 @@ constexpr std::size_t kMostSignatures = 64;
 constexpr std::size_t kMostFamilies = 256;
 
 std::uint64_t room_behind(CUdeviceptr pointer) {
-  static auto* const range_of = READPATH_DRIVER_FUNCTION(cuMemGetAddressRange);
+  const auto range_of = READPATH_DRIVER_FUNCTION(cuMemGetAddressRange);
   CUdeviceptr base = 0;
   std::size_t bytes = 0;
   return range_of(&base, &bytes, pointer) == CUDA_SUCCESS ? base + bytes - pointer : 0;

@@ -1,7 +1,6 @@
 #include "addresses.hpp"
 
-#include <functional>
-#include <utility>
+#include <algorithm>
 
 #include <sys/mman.h>
 
@@ -15,6 +14,8 @@ using capture::Range;
 
 // The driver puts a smaller reservation where it likes.
 constexpr std::uint64_t kReservationUnit = std::uint64_t{32} << 20;
+// Below this it uses the same addresses in every process, and they must be left to it.
+constexpr std::uint64_t kDriversOwn = std::uint64_t{1} << 42;
 
 std::vector<Range> allocations_in_units(const capture::MemoryImage& memory, std::uint64_t unit) {
   capture::Ranges ranges;
@@ -25,46 +26,39 @@ std::vector<Range> allocations_in_units(const capture::MemoryImage& memory, std:
   return ranges.inside();
 }
 
-// Keeps a range from the driver, which takes gigabytes of addresses as it starts, until it is ours.
-class Claim {
- public:
-  explicit Claim(const Range& range) : range_(range) { hold(); }
-
-  // The driver takes the address as a hint.
-  bool reserve() {
-    if (std::exchange(held_, false)) munmap(start(), range_.bytes());
-    CUdeviceptr got = 0;
-    const CUresult result =
-        READPATH_DRIVER_FUNCTION(cuMemAddressReserve)(&got, range_.bytes(), 0, range_.begin, 0);
-    if (result == CUDA_SUCCESS && got == range_.begin) return true;
-    if (result == CUDA_SUCCESS) READPATH_DRIVER(cuMemAddressFree, got, range_.bytes());
-    hold();
-    return false;
+// The driver takes gigabytes of addresses as it starts, wherever they are free. With a page taken
+// on either side, a range is too small for that. It must itself stay free: the driver would not
+// notice that it was released.
+void fence(const Range& range) {
+  for (const std::uint64_t at : {range.begin, range.end}) {
+    static_cast<void>(mmap(reinterpret_cast<void*>(at),  // NOLINT(performance-no-int-to-ptr)
+                           1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0));
   }
+}
 
- private:
-  void* start() const {
-    return reinterpret_cast<void*>(range_.begin);  // NOLINT(performance-no-int-to-ptr)
-  }
-  void hold() {
-    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
-    held_ = mmap(start(), range_.bytes(), PROT_NONE, flags, -1, 0) == start();
-  }
-
-  Range range_;
-  bool held_ = false;
-};
+// The driver takes the address as a hint.
+bool reserve(const Range& range) {
+  CUdeviceptr got = 0;
+  const CUresult result =
+      READPATH_DRIVER_FUNCTION(cuMemAddressReserve)(&got, range.bytes(), 0, range.begin, 0);
+  if (result == CUDA_SUCCESS && got != range.begin)
+    READPATH_DRIVER(cuMemAddressFree, got, range.bytes());
+  return result == CUDA_SUCCESS && got == range.begin;
+}
 
 }  // namespace
 
 std::vector<Range> occupy_addresses(const capture::MemoryImage& memory, int device) {
-  const std::vector<Range> wanted = allocations_in_units(memory, kReservationUnit);
-  std::vector<Claim> claims(wanted.begin(), wanted.end());
-  const auto reserve = [&claims] { std::erase_if(claims, std::mem_fn(&Claim::reserve)); };
+  std::vector<Range> wanted = allocations_in_units(memory, kReservationUnit);
+  capture::Ranges surroundings;  // joined, so that no fence stands in another range
+  for (const Range& range : wanted) {
+    if (range.begin < kDriversOwn) continue;
+    surroundings.add({range.begin - 2 * kReservationUnit, range.end + 2 * kReservationUnit});
+  }
+  std::ranges::for_each(surroundings.inside(), fence);
   // A context takes addresses of its own, and without randomization just those that it did before.
-  select_device(device, reserve);
-  reserve();
-  if (!claims.empty()) {
+  select_device(device, [&wanted] { std::erase_if(wanted, reserve); });
+  if (!std::ranges::all_of(wanted, reserve)) {
     throw std::runtime_error("the addresses that its memory had are taken; try again");
   }
   CUmemAllocationProp kind{.type = CU_MEM_ALLOCATION_TYPE_PINNED};

@@ -6,6 +6,13 @@ add_executable(planted_readpath planted_main.cpp)
 target_link_libraries(planted_readpath PRIVATE readpath_program_commands)
 readpath_target_defaults(planted_readpath)
 
+add_executable(replay_gpu_tests addresses_test.cpp)
+target_link_libraries(replay_gpu_tests PRIVATE readpath_programs GTest::gtest_main)
+readpath_target_defaults(replay_gpu_tests)
+add_test(NAME gpu.replay.Addresses COMMAND replay_gpu_tests)
+set_tests_properties(gpu.replay.Addresses PROPERTIES
+  LABELS gpu RUN_SERIAL ON SKIP_REGULAR_EXPRESSION SKIPPED)
+
 # PTX alone: it is quick to build, and the driver compiles it for any GPU.
 add_executable(try_subject subject.cu)
 set_target_properties(try_subject PROPERTIES CUDA_ARCHITECTURES 75-virtual)
