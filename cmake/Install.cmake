@@ -82,7 +82,7 @@ if(READPATH_HARNESS)
   endif()
   install(DIRECTORY plots results programs/ptx/ncu DESTINATION share/readpath PATTERN __pycache__ EXCLUDE)
   install(FILES programs/output/scan/scan.schema.json DESTINATION share/readpath)
-  install(DIRECTORY programs/patch DESTINATION share/readpath/programs
+  install(DIRECTORY programs/patch programs/python DESTINATION share/readpath/programs
     FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
 endif()
 install(CODE "set(readpath_headers ${headers})")

@@ -13,7 +13,7 @@ if(READPATH_HAS_CUPTI)
 else()
   readpath_library(readpath_programs EXCLUDE ${left_out} /gpu/)
 endif()
-readpath_cold_units(readpath_programs capture check json output patch plan scan)
+readpath_cold_units(readpath_programs capture check json output patch plan python scan)
 target_link_libraries(readpath_programs
   PUBLIC readpath_analysis readpath_capture_format readpath_measure readpath_ptx readpath_tried
   PRIVATE nlohmann_json::nlohmann_json)

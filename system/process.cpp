@@ -1,5 +1,6 @@
 #include "process.hpp"
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -54,8 +55,12 @@ std::string Exit::cause() const {
 }
 
 Process::Process(Invocation invocation) {
+  const std::vector<std::string> given = invocation.settings;
   for (char** setting = environ; *setting != nullptr; ++setting) {
-    invocation.settings.emplace_back(*setting);
+    // Of two settings of one name, getenv takes the first, and a shell the last.
+    const std::string_view name(*setting, std::strcspn(*setting, "="));
+    const auto sets_it = [&](std::string_view one) { return one.substr(0, one.find('=')) == name; };
+    if (std::ranges::none_of(given, sets_it)) invocation.settings.emplace_back(*setting);
   }
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

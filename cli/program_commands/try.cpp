@@ -13,6 +13,7 @@
 #include "programs/output/checked/checked.hpp"
 #include "programs/output/tried/tried.hpp"
 #include "programs/plan/trials/case_names.hpp"
+#include "programs/python/environment.hpp"
 #include "programs/replay/isolated.hpp"
 #include "system/interrupt.hpp"
 #include "system/private_folder.hpp"
@@ -24,8 +25,6 @@ namespace readpath::cli {
 namespace {
 
 constexpr std::chrono::seconds kLongWork{15};  // after which progress goes to a log too
-// It is part of the key of CuPy's cache, so other runs get the code that they always got.
-constexpr const char* kCuPyKeepsPtx = "CUPY_COMPILE_WITH_PTX=1";
 
 SuiteInfo try_suite() {
   return {.name = programs::kTrySuite,
@@ -95,13 +94,11 @@ class TryCommand {
         [&](std::uint64_t memory) { remove(capture::memory_file(folder.path(), memory)); });
     std::optional<programs::Observer> observer;
     if (options.out || options.keep) observer.emplace(folder.path());
+    std::vector<std::string> settings = programs::python_settings();
+    settings.push_back(fmt::format("{}=1", capture::kGraphsVariable));
     const capture::Recorded ended =
-        capture::record({options.program,
-                         folder.path(),
-                         options.owns_output(),
-                         options.seconds,
-                         parts_.library(),
-                         {kCuPyKeepsPtx, fmt::format("{}=1", capture::kGraphsVariable)}},
+        capture::record({options.program, folder.path(), options.owns_output(), options.seconds,
+                         parts_.library(), settings},
                         [&](const capture::Message& message) {
                           if (observer) observer->hear(message);
                           return chooser.answer(message);

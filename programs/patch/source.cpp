@@ -60,7 +60,12 @@ Json use_json(const TableUse& use, const UseFacts& facts, const ptx::Table& tabl
                      {"assembly", load.assembly},
                      {"inlined", load.inlined}});
   }
+  const ptx::Function& function = use.module->functions[use.kernel->function];
   return {{"files", files},
+          {"language", name_of(use.kernel->language)},
+          {"mangled", widened(function.name)},
+          {"parameters", function.parameters.size()},
+          {"mention", widened(ptx::mention_in(table.name))},
           {"kernel", widened(facts.kernel)},
           {"kernel_place", place_json(*use.module, facts.kernel_place)},
           {"instantiations", facts.instantiations},
@@ -210,6 +215,7 @@ class ParsedSource : public Source {
   }
 
   std::optional<Rebuilt> rebuild(const TableUse& use, const Draft& draft) override {
+    if (use.kernel->language != ptx::Language::cuda) return std::nullopt;
     return rebuilder_.rebuild(use, draft);
   }
 
@@ -251,7 +257,8 @@ class ParsedSource : public Source {
     if (bundle.empty()) return {Placement::withheld, "no edit of the source takes it that way"};
     if (placed["kind"] == "patched") return {Placement::patched};
     const std::string cause = bytes_in(placed, "cause");
-    if (placed["kind"] == "withheld" || !bundle[0].cure.empty())
+    const bool is_cuda = bundle[0].use.kernel->language == ptx::Language::cuda;
+    if (placed["kind"] == "withheld" || !bundle[0].cure.empty() || !is_cuda)
       return {Placement::withheld, cause};
     const Seen seen = !placed.contains("fills_known")     ? Seen::nothing
                       : placed["fills_known"].get<bool>() ? Seen::every_fill

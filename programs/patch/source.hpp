@@ -25,7 +25,8 @@ struct TableUse {
 struct TableInSource {
   std::string name;  // of the parameter, member or variable: "curve", "params.weights"
   std::int64_t entry_bytes = 0;
-  bool read_only = false;       // a pointer that is `const __restrict__`, or a `const` symbol
+  bool read_only = false;       // a pointer that is `const __restrict__`, a `const` symbol, or an
+                                // array that Numba captures and nothing changes
   std::int64_t entries = 0;     // of a pointer: every index is a loop counter below this constant,
   std::string bound;            // or below this expression of the kernel's parameters
   bool may_stop_short = false;  // a test may end its loop early, so the PTX proves no length

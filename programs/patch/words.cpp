@@ -38,7 +38,7 @@ bool names_constant_memory(const ptx::Module& module) {
   });
 }
 
-// As for Numba and Triton.
+// By a library that language_of does not know.
 bool is_from_python(const ptx::Module& module) {
   return std::ranges::any_of(module.files,
                              [](const auto& file) { return file.second.ends_with(".py"); });

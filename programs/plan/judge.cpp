@@ -31,6 +31,7 @@ void find_code(Candidate& candidate, const capture::Capture& capture, CodeShelf&
     candidate.kernel = code.find(captured.name);
     if (candidate.kernel == nullptr) continue;
     candidate.code = &code;
+    candidate.record.language = candidate.kernel->language;
     candidate.record.tables = describe_tables(code.module, *candidate.kernel);
     return;
   }

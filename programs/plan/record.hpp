@@ -26,7 +26,7 @@ struct LineReads {
 /// Why a table is not moved.
 struct LeftOut {
   READPATH_KINDS(none, not_selected, streamed, unread, written, unmovable, unsurveyed, past_end,
-                 outnumbered, already_there, worded);
+                 outnumbered, already_there, inexpressible, worded);
   Kind kind = none;
   std::string detail;
 
@@ -79,7 +79,7 @@ READPATH_KIND_JSON(Standing)
 struct Doubt {
   READPATH_KINDS(
       // Only the author knows, and --assume answers.
-      extent, written, overlap, output_varies,
+      extent, written, changes_later, overlap, output_varies,
       // Only the author can make the edit.
       shared_room, constant_room, read_again, no_edit, bad_patch, bad_cure, old_capture,
       // The run has answered: no.
@@ -158,6 +158,7 @@ struct KernelRecord {
   std::uint64_t launch_count = 0;
   double time_ns = 0;                // of all its launches; 0 if not known
   std::optional<double> time_share;  // of the program's GPU time
+  ptx::Language language = ptx::Language::cuda;
   std::vector<LaunchRecord> launches;
   std::vector<TableRecord> tables;
   std::vector<VariantRecord> variants;  // the kernel as it is written comes first
@@ -184,6 +185,15 @@ struct KernelRecord {
 
   double speedup(const VariantRecord& variant) const {
     return variants[0].time_ns.median / variant.time_ns.median;
+  }
+
+  /// Its language can express no move, but for staging a table that is too large.
+  bool has_no_choice() const {
+    const auto is_too_large = [](const VariantRecord& variant) {
+      return variant.moves.empty() || (variant.standing.kind == Standing::unsupported &&
+                                       variant.moves[0].path == Path::shared);
+    };
+    return language != ptx::Language::cuda && std::ranges::all_of(variants, is_too_large);
   }
 
   bool has_timed_cure() const {

@@ -7,6 +7,7 @@
 #include <readpath/analysis/wording.hpp>
 
 #include "programs/output/tried/copies.hpp"
+#include "programs/ptx/binaries/mangling.hpp"
 
 namespace readpath::scan {
 namespace {
@@ -24,9 +25,12 @@ Sentences tell_per_lane(const Price& price, const ptx::Table& table) {
       "If they scatter, put the table in global memory and read it with __ldg, or copy it to "
       "shared memory.",
       with_size(table)};
+  const bool is_numbas = ptx::is_captured_array(table.name);
+  if (is_numbas) told.cure = "If they scatter, read a device array, from `cuda.to_device`.";
   if (price.most) {
-    told.cost = fmt::format("{} to {} cycles, up to {} __ldg", format_figure(*price.least),
-                            format_figure(*price.most), format_ratio(*price.slowdown));
+    told.cost = fmt::format("{} to {} cycles, up to {} {}", format_figure(*price.least),
+                            format_figure(*price.most), format_ratio(*price.slowdown),
+                            is_numbas ? "global memory" : "__ldg");
   }
   return told;
 }
@@ -42,6 +46,9 @@ Sentences tell_counter(const Price& price, const ptx::Table& table, bool confirm
       "If the loop does little else, copy the table to shared memory, or take constant_indexed: "
       "`(table + (threadIdx.x >= blockDim.x) * 16)[k]`",
       with_size(table)};
+  if (ptx::is_captured_array(table.name)) {
+    told.cure = "If the loop does little else, copy the array to a `cuda.shared.array`.";
+  }
   if (price.most) {
     told.cost = fmt::format("{} cycles over {}, {} constant_indexed", format_figure(*price.most),
                             size_text(price.bytes), format_ratio(*price.slowdown));

@@ -26,15 +26,43 @@ std::string gain_of(const KernelRecord& kernel, const VariantRecord& variant) {
                      micros(kernel.variants[0].time_ns.median), micros(variant.time_ns.median));
 }
 
+// For Numba and Triton, of the faster variant. Null where the words for CUDA serve.
+const char* question_for_python(const Doubt& doubt, const KernelRecord& kernel) {
+  if (kernel.language == ptx::Language::cuda) return nullptr;
+  if (doubt.kind == Doubt::read_again) {
+    return "Can you read the entries of `{0}` that all threads share into variables, before the "
+           "loop? Otherwise it may read them again after each store, and lose the gain.";
+  }
+  if (doubt.kind != Doubt::no_edit) return nullptr;
+  const bool is_staged =
+      std::ranges::any_of(kernel.variants[kernel.faster.value()].moves, [&](const ptx::Move& move) {
+        return move.table == doubt.table && move.path == Path::shared;
+      });
+  if (!is_staged) {
+    return "Can you pass `{0}` to the kernel as an argument, made once by `cuda.to_device`? There "
+           "is no patch, as {1}.";
+  }
+  return kernel.language == ptx::Language::numba
+             ? "Is `{0}` as small in every launch, and not written by it? Then copy it to a "
+               "`cuda.shared.array` first, call `cuda.syncthreads()`, and read the copy."
+             : "Is `{0}` as small in every launch, and not written by it? Then `tl.load` all of it "
+               "once, and index that with `tl.gather`, which may gain less.";
+}
+
 std::string question_in(const Doubt& doubt, const KernelRecord& kernel) {
   const auto ask = [&](const char* words) {
     return fmt::format(fmt::runtime(words), name_of(kernel.tables[doubt.table]), doubt.detail);
   };
+  if (const char* words = question_for_python(doubt, kernel)) return ask(words);
   switch (doubt.kind) {
     case Doubt::extent:
       return ask("How long is `{0}`, in every launch?");
     case Doubt::written:
       return ask("Does anything write to `{0}` while this kernel runs?");
+    case Doubt::changes_later:
+      return ask(
+          "Does anything change `{0}` after the kernel is defined? The patch would copy it there, "
+          "and Numba does at the first launch.");
     case Doubt::overlap:
       return ask(
           "All launches would share one copy of `{0}`, filled before each: can two of them "
@@ -155,6 +183,10 @@ std::string verdict_of(const KernelRecord& kernel) {
   if (kernel.verdict == Verdict::ask) {
     return fmt::format("a question. Each thread makes a copy in local memory, and it takes {} µs.",
                        micros(kernel.variants[0].time_ns.median));
+  }
+  if (kernel.has_no_choice()) {
+    return fmt::format("leave it. It takes {} µs, and {} offers no move to try.",
+                       micros(kernel.variants[0].time_ns.median), name_of(kernel.language));
   }
   return fmt::format("leave it. No move {}clearly gains 5% on its {} µs.",
                      kernel.faster ? "that is safe " : "",

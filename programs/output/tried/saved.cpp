@@ -21,6 +21,12 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Space, {{Space::constant, "constant"},
                                      {Space::pointer, "pointer"},
                                      {Space::local, "local"}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Language, {{Language::cuda, "cuda"},
+                                        {Language::numba, "numba"},
+                                        {Language::triton, "triton"},
+                                        {Language::torch_compile, "torch_compile"},
+                                        {Language::jax, "jax"}})
+
 inline void to_json(nlohmann::json& json, const Move& move) {
   json = {{"table", move.table}, {"path", readpath::name_of(move.path)}};
 }
@@ -57,7 +63,7 @@ READPATH_RECORD(Warning, kind, detail, first, second)
 READPATH_RECORD(KernelRecord, name, mangled, demangled, launch_count, time_ns, time_share, launches,
                 tables, variants, machine_code_ns, tolerance, warnings, verdict, obstacle, moved,
                 faster, kept_both, assumptions, diff, edit, hidden_by, proof, copies, copy_ns,
-                uncured_by)
+                uncured_by, language)
 READPATH_RECORD(Record, program, program_exit, stopped, kept, time_ns, saving_ns, patch_saving_ns,
                 changes, diff, kernels, launched, faults, missing_parser)
 

@@ -109,13 +109,18 @@ class TextWriter {
         explain_moves(kernel, variant);
       }
     }
+    for (const TableRecord& table : kernel.tables) {
+      if (table.left_out.kind == LeftOut::inexpressible) describe(kernel, table);
+    }
     explain_copies(kernel);
     std::map<std::string, std::vector<std::string>> left;
     for (const TableRecord& table : kernel.tables) {
       const bool is_copy = table.space == ptx::Space::local && !kernel.copies.empty() &&
                            table.left_out.kind == LeftOut::unmovable;
-      if (table.left_out && !table.streamed && !is_copy && table.left_out.kind != LeftOut::unread) {
-        left[reason_of(table)].push_back(name_of(table));
+      const bool is_told = table.left_out.kind == LeftOut::inexpressible && kernel.has_no_choice();
+      if (table.left_out && !table.streamed && !is_copy && !is_told &&
+          table.left_out.kind != LeftOut::unread) {
+        add_once(left[reason_of(table)], name_of(table));
       }
     }
     for (const auto& [reason, names] : left)
@@ -176,9 +181,9 @@ class TextWriter {
   void explain_moves(const KernelRecord& kernel, const VariantRecord& first) {
     std::vector<std::string> labels;
     for (const ptx::Move& move : first.moves) {
-      labels.push_back(name_of(kernel.tables[move.table]));
+      add_once(labels, name_of(kernel.tables[move.table]));
       if (described_.insert(&kernel.tables[move.table]).second) {
-        describe(kernel.tables[move.table]);
+        describe(kernel, kernel.tables[move.table]);
         labels.clear();
       }
     }
@@ -212,7 +217,7 @@ class TextWriter {
     return std::ranges::count(paths, paths[0]) == std::ssize(paths) ? paths[0] : join(paths, " + ");
   }
 
-  void describe(const TableRecord& table) {
+  void describe(const KernelRecord& kernel, const TableRecord& table) {
     std::string line =
         fmt::format("{}, {} {}", title_of(table),
                     format_rough_size(static_cast<double>(table.bytes)), where_is(table));
@@ -221,9 +226,11 @@ class TextWriter {
       const std::string passes = fmt::format("{:.{}g}", worst.passes, 2);
       line += fmt::format(": {} {} a read", passes, passes == "1" ? "pass" : "passes");
       if (worst.line != 0) line += " at " + place_of(worst);
-      lacks_lines_ |= worst.line == 0;
+      lacks_lines_ |=
+          worst.line == 0 && kernel.language == ptx::Language::cuda && kernel.diff.empty();
     }
-    say(2, line);
+    // Numba has a table for each mention of an array.
+    if (said_.emplace(&kernel, line).second) say(2, line);
   }
 
   void section(const char* heading, const Grouped& entries) {
@@ -237,6 +244,7 @@ class TextWriter {
   std::string text_;
   Grouped failed_, warnings_, left_out_;
   std::set<const TableRecord*> described_;
+  std::set<std::pair<const KernelRecord*, std::string>> said_;
   bool has_doubt_ = false;
   bool lacks_lines_ = false;
 };

@@ -12,6 +12,14 @@
 #include "copies.hpp"
 
 namespace readpath::programs {
+namespace {
+
+std::string place_in_words(ptx::Language language, Path path) {
+  if (language == ptx::Language::cuda) return readpath::name_of(path);
+  return path == Path::global ? "a device array" : "shared memory";
+}
+
+}  // namespace
 
 std::string reason_of(const Obstacle& obstacle) {
   const std::string& detail = obstacle.detail;
@@ -36,8 +44,8 @@ std::string reason_of(const Obstacle& obstacle) {
     case Obstacle::numba_code:
       return "it has no PTX; add lineinfo=True to its @cuda.jit";
     case Obstacle::loaded_code:
-      return "it was loaded as machine code, with no PTX. If you compile it, pass -lineinfo; the "
-             "kernels of JAX have none";
+      return "it was loaded as machine code, with no PTX. If you compile it, pass -lineinfo; "
+             "for JAX, upgrade it";
     case Obstacle::debug_build:
       return "it is a debug build, whose times mislead; build without -G";
     case Obstacle::surface:
@@ -123,6 +131,8 @@ std::string reason_of(const TableRecord& table) {
       return table.left_out.detail + " of the kernel's tables are read more; name it with --table";
     case LeftOut::already_there:
       return "it is on the path of --path already";
+    case LeftOut::inexpressible:
+      return table.left_out.detail + " offers no move for it";
     case LeftOut::unmovable:
     case LeftOut::worded:
       return table.left_out.detail;
@@ -195,6 +205,7 @@ std::string sentence_of(const Warning& warning) {
 }
 
 std::string title_of(const TableRecord& table) {
+  if (table.in_source == table.label) return '`' + table.label + '`';
   return table.in_source.empty() ? table.label
                                  : fmt::format("`{}`, {}", table.in_source, table.label);
 }
@@ -219,11 +230,11 @@ std::string moves_in_words(const KernelRecord& kernel, const VariantRecord& vari
   if (!variant.cure.empty()) return cure_in_words(kernel, variant.cure);
   std::map<Path, std::vector<std::string>> by_path;
   for (const auto& [table, path] : variant.moves)
-    by_path[path].push_back(name_of(kernel.tables[table]));
+    add_once(by_path[path], name_of(kernel.tables[table]));
   std::vector<std::string> parts;
   parts.reserve(by_path.size());
   for (const auto& [path, names] : by_path) {
-    parts.push_back(join_with_and(names) + " to " + readpath::name_of(path));
+    parts.push_back(join_with_and(names) + " to " + place_in_words(kernel.language, path));
   }
   return join(parts, ", ");
 }

@@ -27,6 +27,10 @@ class Load(TypedDict):
 
 class Use(TypedDict):
     files: list[str]
+    language: str  # "CUDA", "Numba", "Triton", "torch.compile" or "JAX"
+    mangled: str
+    parameters: int  # in the PTX
+    mention: str  # of an array that Numba captures: see mangling.hpp
     kernel: str  # "ns::blur<float, 3>"
     kernel_place: Place
     instantiations: int  # of the kernel's template in this module

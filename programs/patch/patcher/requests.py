@@ -9,6 +9,8 @@ from .editing.moves import Move
 from .editing.patch import Patch
 from .editing.replacements import name_in_root
 from .facts import Change, Cure, Hidden, Unsafe, Use
+from .python.arguments import name_of_argument
+from .python.captured import Captured
 from .reading.bounds import counted_entries, may_stop_short, varying_bound
 from .reading.files import Project
 from .reading.kernels import Kernel, split_name
@@ -29,8 +31,23 @@ class Answerer:
             self._units[key] = unit_of(self._project, use)
         return self._units[key]
 
+    def _describe_python(self, use: Use) -> Answer:
+        if use["space"] == "pointer":
+            return {"name": name_of_argument(self._project, use)}
+        try:
+            return {"read_only": not Captured(self._project, use).may_change()}
+        except Unsafe:
+            return {"read_only": True}  # there will be no patch, and so nothing to ask
+
+    def _move_in_python(self, patch: Patch, change: Change) -> None:
+        if change["path"] != "global" or change["use"]["space"] != "constant":
+            raise Unsafe("it is written in Python")
+        Captured(self._project, change["use"]).move(patch, change)
+
     def describe(self, use: Use) -> Answer:
         try:
+            if use["language"] != "CUDA":
+                return self._describe_python(use)
             unit = self._unit(use)
             table = find_table(unit, use)
             kernel = Kernel(unit, use) if table.parameter else None
@@ -72,6 +89,9 @@ class Answerer:
             try:
                 for group in groups.values():
                     same = [changes[at] for at in group]
+                    if same[0]["use"]["language"] != "CUDA":
+                        self._move_in_python(patch, same[0])
+                        continue
                     unit = self._unit(same[0]["use"])
                     if "cure" in same[0]:
                         Curer(patch, unit, cast(Cure, same[0])).make()
@@ -102,7 +122,7 @@ class Answerer:
 
     def _shows_fills(self, use: Use) -> bool:
         """Whether the source is there, and lets no kernel write to a symbol through a pointer."""
-        files = self._unit(use).files
+        files = self._unit(use).files if use["language"] == "CUDA" else []
         is_whole = files and all(map(self._project.open, use["files"]))
         return bool(is_whole) and not any("GetSymbolAddress" in file.code for file in files)
 
@@ -111,6 +131,8 @@ class Answerer:
         use = change["use"]
         if "cure" in change:
             return f"cure {change['bundle']}"
+        if use["language"] != "CUDA":
+            return f"python {id(change)}"
         table = (use["symbol"], use["argument"], use["offset"], use["place"], use["bytes"])
         size = self.describe(use).get("entry_bytes") or use["kernel"]
         entries = change["bytes"] / size if isinstance(size, int) else (change["bytes"], size)

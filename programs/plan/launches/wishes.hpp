@@ -19,7 +19,8 @@ struct Wishes {
 
   /// Removing a copy is no move of one table to one path.
   bool wants_copies_of(const ptx::Kernel& code) const {
-    return tables.empty() && paths.size() == ptx::kMovePaths.size() && !copies_in(code).empty();
+    return code.language == ptx::Language::cuda && tables.empty() &&
+           paths.size() == ptx::kMovePaths.size() && !copies_in(code).empty();
   }
 
   bool wants_kernel(const std::string& mangled) const {

@@ -79,6 +79,13 @@ class KernelTrial {
 
   bool wants_copies() const { return setting_.wishes.wants_copies_of(kernel_); }
 
+  // One that its language cannot move is to be left, which is a verdict too.
+  bool has_table_to_judge() const {
+    return !moves_.empty() || std::ranges::any_of(record_.tables, [](const TableRecord& table) {
+      return table.left_out.kind == LeftOut::inexpressible;
+    });
+  }
+
   void warn(const Warning& warning) {
     const auto is_alike = [&](const Warning& one) {
       return one.kind == warning.kind && one.detail == warning.detail;
@@ -97,7 +104,7 @@ class KernelTrial {
     const CaseNames names{name_, is_first() ? 0 : launch.number, record_.tables};
     if (is_first()) {
       choose_singles(surveyed, names);
-      if (moves_.empty() && !wants_copies()) return why_nothing_moves(record_.tables);
+      if (!has_table_to_judge() && !wants_copies()) return why_nothing_moves(record_.tables);
     } else {
       rule_out_tables(surveyed);
     }
@@ -118,7 +125,7 @@ class KernelTrial {
     if (is_first()) {
       enter_joints(trial, surveyed, names);
       if (wants_copies()) enter_cures(trial, names);
-      if (moves_.empty() && record_.copies.empty()) return why_nothing_moves(record_.tables);
+      if (!has_table_to_judge() && record_.copies.empty()) return why_nothing_moves(record_.tables);
     }
     return conclude(subject, trial);
   } catch (const ReplayFault& fault) {
@@ -144,6 +151,7 @@ class KernelTrial {
       Knowledge& known = candidate_.knowledge[i];
       const bool is_written = found.survey.written.contains(i);
       hold_against_launch(known, subject.launch, table, is_written);
+      table.label = record_.tables[i].label;
       table.in_source = record_.tables[i].in_source;
       table.left_out = unsafe_to_move(kernel_.tables[i], table, is_written);
       if (table.left_out) continue;

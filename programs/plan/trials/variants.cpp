@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "gain.hpp"
+#include "programs/ptx/tables/languages.hpp"
 
 namespace readpath::programs {
 namespace {
@@ -83,14 +84,16 @@ std::vector<Moves> single_moves(const ptx::Module& module, const ptx::Kernel& ke
     for (std::size_t i = 0; i < tables.size(); ++i) {
       if (kernel.tables[i].group == group) moves.push_back({i, Path::ldg});
     }
+    LeftOut otherwise{LeftOut::inexpressible, std::string(name_of(kernel.language))};
     for (const Path path : wishes.paths) {
+      if (!can_express(kernel.language, kernel.tables[group], path)) continue;
+      otherwise = {LeftOut::already_there};
       for (ptx::Move& move : moves) move.path = path;
       const auto refusal = why_not(module, kernel, moves, &facts);
       if (!refusal || refusal->kind != ptx::Refusal::unchanged) singles.push_back(moves);
     }
     for (const ptx::Move& move : moves) {
-      tables[move.table].left_out = {singles.size() > before ? LeftOut::none
-                                                             : LeftOut::already_there};
+      tables[move.table].left_out = singles.size() > before ? LeftOut{} : otherwise;
     }
   }
   return singles;

@@ -35,6 +35,12 @@ void add_doubts(const Candidate& candidate, const VariantRecord& variant, const 
   const auto ask = [&](Doubt::Kind kind, Assumption::Kind answer, const std::string& value = "") {
     doubts.push_back({kind, move.table, "", assumption_text(known, answer, value)});
   };
+  const bool is_cuda = candidate.kernel->language == ptx::Language::cuda;
+  if (!is_cuda && move.path == Path::shared) {
+    doubts.push_back({Doubt::no_edit, move.table});  // and no --assume would lead to one
+    return;
+  }
+  if (!is_cuda && !known.read_only) ask(Doubt::changes_later, Assumption::read_only);
   const bool in_place = move.path == Path::ldg || move.path == Path::global;
   if (table.space == Space::pointer && !in_place &&
       (known.bytes == 0 || (known.varies() && move.path != Path::shared))) {
@@ -78,7 +84,8 @@ std::vector<Doubt> doubts_about(const Candidate& candidate, const VariantRecord&
          tables.empty() ? "" : assumption_text(tables[0], Assumption::output_varies, "")});
   }
   const auto staged = std::ranges::find_if(variant.moves, is_staged, &ptx::Move::path);
-  if (staged == variant.moves.end()) return doubts;
+  if (staged == variant.moves.end() || candidate.kernel->language != ptx::Language::cuda)
+    return doubts;
   // What staging costs depends on the size of a block, which only some captures know of all
   // launches.
   const capture::Habits& habits = candidate.captured->habits;

@@ -46,6 +46,8 @@ Knowledge from_code(const Candidate& candidate, std::size_t index, const TableIn
   if (table.space == ptx::Space::global) {
     knowledge.read_only |= habits.known && !table.escapes_elsewhere &&
                            std::ranges::count(habits.addressed, table.name) == 0;
+  } else if (ptx::is_captured_array(table.name)) {
+    knowledge.read_only = source.read_only;
   } else if (table.space != ptx::Space::pointer) {
     knowledge.read_only = true;
   } else if (const capture::Room* room = candidate.room_of(index)) {
@@ -204,6 +206,8 @@ void learn(std::vector<Candidate>& candidates, const capture::Capture& capture,
     learn_loop_bound(*candidate, i, source);
     const bool is_symbol = table.space == ptx::Space::constant || table.space == ptx::Space::global;
     if (!is_symbol) table.in_source = described[k].name;
+    // The PTX's parameters are not those that a Python function has.
+    if (candidate->kernel->language != ptx::Language::cuda) table.label = own_name(table);
   }
   choose_handles(tables);
   for (const Assumption& assumption : assumptions) {

@@ -37,7 +37,8 @@ Obstacle obstacle_to_verdict(const KernelRecord& kernel) {
   const VariantRecord& original = kernel.variants.at(0);
   if (2 * unreplayed_ns(kernel) > kernel.time_ns) return {Obstacle::untypical};
   if (original.standing.kind == Standing::changes_nothing) return {Obstacle::changes_nothing};
-  if (std::ranges::none_of(kernel.variants, was_compared) && kernel.copies.empty()) {
+  if (std::ranges::none_of(kernel.variants, was_compared) && kernel.copies.empty() &&
+      !kernel.has_no_choice()) {
     return {Obstacle::nothing_checked};
   }
   const auto hides_a_gain = [&](const VariantRecord& variant) {

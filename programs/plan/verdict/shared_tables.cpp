@@ -5,6 +5,7 @@
 #include <readpath/analysis/ranking.hpp>
 
 #include "doubts.hpp"
+#include "programs/ptx/binaries/mangling.hpp"
 
 namespace readpath::programs {
 namespace {
@@ -22,11 +23,27 @@ std::optional<Path> path_chosen_for(const Reader& reader) {
   return move == moves.end() ? std::nullopt : std::optional(move->path);
 }
 
+// Each mention of an array has a symbol of its own in Numba, and a patch changes only the mentions
+// that the mover runs.
+bool is_reached_by(const Reader& mover, const Reader& reader) {
+  const TableRecord& table = reader.candidate->record.tables[reader.table];
+  if (!ptx::is_captured_array(table.name)) return true;
+  for (const TableRecord& its : reader.candidate->record.tables) {
+    for (const TableRecord& moved : mover.candidate->record.tables) {
+      if (its.label == table.label && ptx::mention_in(its.name) == ptx::mention_in(moved.name))
+        return true;
+    }
+  }
+  return false;
+}
+
 void add_bystander(Redeclaration& change, const Reader& reader, Path home) {
   const KernelRecord& kernel = reader.candidate->record;
   const TableRecord& table = kernel.tables[reader.table];
   const auto variant = std::ranges::find_if(kernel.variants, [&](const VariantRecord& one) {
-    return one.moves.size() == 1 && one.moves[0].table == reader.table && one.moves[0].path == home;
+    return !one.moves.empty() && std::ranges::all_of(one.moves, [&](const ptx::Move& move) {
+      return kernel.tables[move.table].label == table.label && move.path == home;
+    });
   });
   const bool was_tried = variant != kernel.variants.end();
   const bool is_cured = kernel.moved && !kernel.variants[*kernel.moved].cure.empty();
@@ -59,7 +76,9 @@ std::vector<Redeclaration> redeclarations_of(std::vector<Candidate>& candidates)
   for (Candidate& candidate : candidates) {
     for (std::size_t i = 0; i < candidate.record.tables.size(); ++i) {
       const TableRecord& table = candidate.record.tables[i];
-      symbols[{table.space, table.label}].push_back({&candidate, i});
+      std::vector<Reader>& readers = symbols[{table.space, table.label}];
+      const bool is_listed = !readers.empty() && readers.back().candidate == &candidate;
+      if (!is_listed || !ptx::is_captured_array(table.name)) readers.push_back({&candidate, i});
     }
   }
   std::vector<Redeclaration> changes;
@@ -77,7 +96,10 @@ std::vector<Redeclaration> redeclarations_of(std::vector<Candidate>& candidates)
       change.gain_ns += kernel.variants[kernel.moved.value()].saving_ns;
     }
     if (change.movers.empty()) continue;
-    for (const Reader& reader : bystanders) add_bystander(change, reader, home);
+    for (const Reader& reader : bystanders) {
+      const auto reaches = [&](const Reader& mover) { return is_reached_by(mover, reader); };
+      if (std::ranges::any_of(change.movers, reaches)) add_bystander(change, reader, home);
+    }
     changes.push_back(std::move(change));
   }
   return changes;

@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include <readpath/analysis/wording.hpp>
+
 #include "constant_room.hpp"
 #include "patch_proof.hpp"
 #include "programs/plan/trials/weighing.hpp"
@@ -206,9 +208,10 @@ class ProgramVerdict {
       const auto& [table, path] = variant.moves[i];
       const TableRecord& moved = kernel.tables[table];
       const bool is_one_word = new_home(moved, path) == path && kernel.kept_both.empty();
-      changed_.emplace(is_one_word ? "" : kernel.mangled, moved.name);
+      changed_.emplace(is_one_word ? "" : kernel.mangled,
+                       ptx::is_captured_array(moved.name) ? moved.label : moved.name);
       for (const Assumption& assumption : mover.knowledge[table].assumptions) {
-        kernel.assumptions.push_back(assumption.text);
+        add_once(kernel.assumptions, assumption.text);
       }
       if (placements[i].kind == Placement::patched) {
         kernel.diff = alone.diff;

@@ -1,4 +1,5 @@
 // Global memory, through plain loads.
+#include "programs/ptx/binaries/mangling.hpp"
 #include "programs/ptx/rewrites/rewrite.hpp"
 
 namespace readpath::ptx {
@@ -14,7 +15,10 @@ void lay_out(Layout& layout, const Planning& planning) {
   require_contents(layout, planning);
 }
 
-void read(LoadWriter& load) { load.read_global("global"); }
+// Numba reads a device array that it captures by generic loads, which are a little slower.
+void read(LoadWriter& load) {
+  load.read_global(is_captured_array(load.layout.parts[0].table->name) ? "" : "global");
+}
 
 std::optional<Edit> edit(const Table& table) {
   if (table.space == Space::argument) return edit_of_home(table, StateSpace::global);

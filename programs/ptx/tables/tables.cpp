@@ -8,6 +8,7 @@
 #include "programs/ptx/flow/webs.hpp"
 #include "programs/ptx/remarks/habits.hpp"
 #include "programs/ptx/remarks/memory.hpp"
+#include "programs/ptx/tables/languages.hpp"
 #include "programs/ptx/tables/local_tables.hpp"
 
 namespace readpath::ptx {
@@ -290,6 +291,8 @@ std::vector<Kernel> find_tables(const Module& module) {
     explain(module, fault);
   }
   for (Kernel& kernel : kernels) {
+    kernel.language = language_of(module, module.functions[kernel.function]);
+    group_captured_arrays(kernel);
     for (Table& table : kernel.tables) {
       table.written_elsewhere =
           table.space == Space::global && facts.written.contains(table.variable);

@@ -12,10 +12,14 @@
 namespace readpath::ptx {
 
 enum class Space : std::uint8_t { constant, global, argument, pointer, local };
+enum class Language : std::uint8_t { cuda, numba, triton, torch_compile, jax };
 enum class Index : std::uint8_t { fixed, uniform, per_lane };
 
 inline std::string_view name_of(Space space) {
   return std::array{"constant", "global", "argument", "pointer", "local"}[static_cast<int>(space)];
+}
+inline std::string_view name_of(Language language) {
+  return std::array{"CUDA", "Numba", "Triton", "torch.compile", "JAX"}[static_cast<int>(language)];
 }
 std::string_view name_of(Index index);
 
@@ -85,6 +89,7 @@ struct Kernel {
   bool waits_for_grid = false;  // griddepcontrol.wait: before it, inputs may not be written yet
   bool all_reads_seen = true;   // false if it calls unknown code, or a table's address escapes
 
+  Language language = Language::cuda;
   Remarks remarks;
   std::vector<Table> hidden_tables;  // behind a register that is used again; none can be moved
 };

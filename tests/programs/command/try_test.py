@@ -41,6 +41,14 @@ class Results(ProgramTest):
         self.assertIn("__device__", printed)
         self.assertEqual((self.folder / "tables.diff").read_text(), "")
 
+    def test_python_keeps_its_own_path_and_sitecustomize_behind_a_shell(self):
+        (self.folder / "own").mkdir()
+        (self.folder / "own/sitecustomize.py").write_text("OWN = True")
+        script = "import sitecustomize as s, sys; print(s.OWN, 'readpath_startup' in sys.modules)"
+        words = ["bash", "-c", '"$0" -c "$1"; true', sys.executable, script]
+        printed = self.tried("--", *words, env={"PYTHONPATH": str(self.folder / "own")})
+        self.assertIn("True True", printed)
+
     @needs_drawing
     def test_the_page_has_a_chart_and_the_patch_before_its_contents(self):
         self.tried("--replay", RELEASED, "--out", "run.json")

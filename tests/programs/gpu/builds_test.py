@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-import sys
 import unittest
 from importlib.util import find_spec
 
@@ -52,18 +51,6 @@ int main() {
   return cudaMemcpy(values, out, sizeof values, cudaMemcpyDeviceToHost);
 }
 """
-TRITON = """
-import torch, triton, triton.language as tl
-
-@triton.jit
-def tone(curve, pixels, out):
-    at = tl.program_id(0) * 1024 + tl.arange(0, 1024)
-    tl.store(out + at, tl.load(curve + tl.load(pixels + at)))
-
-pixels = torch.randint(0, 256, (1 << 20,), device="cuda", dtype=torch.int32)
-tone[(1024,)](torch.rand(256, device="cuda"), pixels, torch.zeros(1 << 20, device="cuda"))
-torch.cuda.synchronize()
-"""
 
 
 @unittest.skipUnless(shutil.which("nvcc") and find_spec("tree_sitter_cuda"), "needs nvcc, a parser")
@@ -102,15 +89,3 @@ class MachineCode(CompiledTest):
         self.build("-lineinfo", "-maxrregcount=64")
         (kernel,) = self.tried("--path=global", "--", "./app").values()
         self.assertEqual([one["status"] for one in kernel["variants"]], ["ok", "ok"])
-
-
-@unittest.skipUnless(find_spec("triton") and find_spec("torch"), "needs Triton and PyTorch")
-class Triton(TryTest):
-    def test_its_kernel_is_judged_at_its_own_lines_and_gets_no_cuda(self):
-        (self.folder / "app.py").write_text(TRITON)
-        cache = {"TRITON_CACHE_DIR": str(self.folder / "cache")}
-        kernel = self.tried("--", sys.executable, "app.py", env=cache)["tone"]
-        self.assertIn(kernel["best"]["verdict"], ("ask", "leave"))
-        self.assertIsNone(kernel["best"]["edit"])
-        self.assertEqual({load["line"] for load in kernel["tables"][0]["loads"]}, {7})
-        self.assertRegex(" ".join(self.report["notes"]), r"no PTX for \d+ kernels of PyTorch")

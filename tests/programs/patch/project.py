@@ -37,7 +37,7 @@ def kernels_in(ptx):
 
 
 class Project:
-    def __init__(self, add_cleanup, main, options=("-lineinfo",), files=None):
+    def __init__(self, add_cleanup, main, options=("-lineinfo",), files=None, ptx=None):
         if not (find_spec("tree_sitter_cuda") and shutil.which("git") and shutil.which("patch")):
             raise unittest.SkipTest("needs tree-sitter-cuda, git and patch")
         self.folder = Path(tempfile.mkdtemp())
@@ -48,7 +48,7 @@ class Project:
         for name, data in (files or {}).items():
             (self.root / name).parent.mkdir(parents=True, exist_ok=True)
             (self.root / name).write_bytes(data)
-        self.ptx.write_bytes(compile_to_ptx(self.root / main, *options))
+        self.ptx.write_bytes(ptx or compile_to_ptx(self.root / main, *options))
         self.kernels = kernels_in(self.ptx.read_bytes())
 
     def ask(self, question, root=None, **environment):

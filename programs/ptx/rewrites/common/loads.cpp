@@ -21,10 +21,11 @@ LoadWriter::LoadWriter(const Layout& moved, const Load& load, std::vector<const 
 void LoadWriter::read(std::string_view kind, std::string_view base, std::int64_t offset) {
   std::vector<std::string_view> results(count_);
   for (int i = 0; i < count_; ++i) results[i] = old_.terms[i].name;
+  const std::string opcode = fmt::format("ld{}{}", kind.empty() ? "" : ".", kind);
   if (count_ == 1) {
-    out.add("ld.{}.{} {}, [{}+{}]", kind, old_.opcode.type(), results[0], base, offset);
+    out.add("{}.{} {}, [{}+{}]", opcode, old_.opcode.type(), results[0], base, offset);
   } else {
-    out.add("ld.{}.v{}.{} {{{}}}, [{}+{}]", kind, count_, old_.opcode.type(),
+    out.add("{}.v{}.{} {{{}}}, [{}+{}]", opcode, count_, old_.opcode.type(),
             fmt::join(results, ", "), base, offset);
   }
 }

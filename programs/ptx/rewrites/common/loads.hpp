@@ -24,7 +24,7 @@ class LoadWriter {
   /// Finds the address in the table's home, in %rpd0 plus `rest`.
   void find_in_home();
 
-  /// Fills the load's results by `ld.KIND`, such as "global.nc".
+  /// Fills the load's results by `ld.KIND`, such as "global.nc"; by a generic load if empty.
   void read(std::string_view kind, std::string_view base, std::int64_t offset);
   /// The same from global memory, where the table was or has gone.
   void read_global(std::string_view kind);

@@ -1,0 +1,1 @@
+readpath_python_tests(python_startup)
