@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import Any, cast
 
 from .editing.cures import Curer
@@ -15,6 +16,7 @@ from .reading.bounds import counted_entries, may_stop_short, varying_bound
 from .reading.files import Project
 from .reading.kernels import Kernel, split_name
 from .reading.names import Unit
+from .reading.strings import place_in_string
 from .reading.tables import find_table, is_read_only, unit_of
 
 Answer = dict[str, Any]
@@ -26,6 +28,9 @@ class Answerer:
         self._units: dict[tuple[str, ...], Unit] = {}
 
     def _unit(self, use: Use) -> Unit:
+        if not use["files"]:
+            with contextlib.suppress(Hidden):
+                place_in_string(self._project, use)
         key = tuple(use["files"])
         if key not in self._units:
             self._units[key] = unit_of(self._project, use)
@@ -118,13 +123,14 @@ class Answerer:
         """Of the one unit that has the kernel."""
         file = self._project.open(use["kernel_place"]["file"])
         units = file.units if file and self._project.root in file.path.parents else []
-        return name_in_root(units[0]) if len(units) == 1 else ""
+        return name_in_root(units[0]) if len(units) == 1 and not units[0].is_script else ""
 
     def _shows_fills(self, use: Use) -> bool:
         """Whether the source is there, and lets no kernel write to a symbol through a pointer."""
         files = self._unit(use).files if use["language"] == "CUDA" else []
         is_whole = files and all(map(self._project.open, use["files"]))
-        return bool(is_whole) and not any("GetSymbolAddress" in file.code for file in files)
+        may_write = (file.is_script or "GetSymbolAddress" in file.code for file in files)
+        return bool(is_whole) and not any(may_write)
 
     def _key(self, change: Change) -> str:
         """The same for one move in several instantiations of a kernel."""

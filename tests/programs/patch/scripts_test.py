@@ -39,6 +39,55 @@ class Scripts(unittest.TestCase):
         source.write_text(ast.parse(patched).body[2].value.value)
         self.assertNotIn(b"ld.const", compile_to_ptx(source))
 
+    def test_edits_that_need_no_host_code_are_made_in_the_string(self):
+        project = self.project_with({"a.py": SCRIPT})
+        self.assertEqual({each["name"] for each in project.ask({})["tables"]}, {"curve", "in"})
+        loads = {
+            ("curve", "ldg"): b"ld.global.nc.f32",
+            ("curve", "shared"): b"ld.shared.f32",
+            ("curve", "shared_replicated"): b"ld.shared.f32",
+            ("argument 1", "shared"): b"ld.shared.u8",
+        }
+        for (table, path), load in loads.items():
+            with self.subTest(table=table, path=path):
+                ((diff, _),) = project.drafts([[change("tone", table, path)]])
+                patched = (project.patched(diff) / "a.py").read_bytes()
+                source = project.folder / "patched.cu"
+                source.write_text(ast.parse(patched).body[2].value.value)
+                self.assertIn(load, compile_to_ptx(source))
+        (placed,) = project.placements([change("tone", "argument 1", "constant")])
+        self.assertEqual((placed["kind"], placed["cause"]), ("withheld", "Python launches it"))
+
+    def test_the_strings_own_macros_are_heeded(self):
+        project = self.project_with(
+            {"a.py": SCRIPT.replace(b"\nextern", b"\n#define shared 1\nextern")}
+        )
+        (placed,) = project.placements([change("tone", "argument 1", "shared")])
+        self.assertIn("the macro shared", placed["cause"])
+
+    def test_strings_that_hold_only_kernels_may_be_many(self):
+        kernel = b"__global__ void tone(const char* in, char* out) { *out = in[threadIdx.x]; }"
+        script = b"A = '''" + kernel + b"'''\nB = '''__global__ void other() {}'''\n"
+        (table,) = self.project_with({"a.py": script}, kernel).ask({})["tables"]
+        self.assertEqual(table["name"], "in")
+
+    def test_a_kernel_that_python_may_put_together_gets_no_code(self):
+        scripts = {
+            "joined": {"a.py": SCRIPT + b"CODE = '#define in other' + CODE"},
+            "formatted": {"a.py": SCRIPT.replace(b"out[threadIdx.x]", b"out[%d]")},
+            "another string": {"a.py": SCRIPT, "b.py": b"CODE = f'void tone({arguments})'"},
+            "another's macro": {
+                "a.py": SCRIPT + b"B = '''\n#define N 4\n__global__ void b() {}'''"
+            },
+            "a file too": {"a.py": SCRIPT, "b.cu": KERNEL},
+        }
+        for name, files in scripts.items():
+            with self.subTest(name):
+                ((diff, _),) = self.project_with(files).drafts(
+                    [[change("tone", "argument 1", "shared")]]
+                )
+                self.assertEqual(diff, b"")
+
     def test_a_string_that_may_not_be_the_kernels_is_left(self):
         scripts = {
             "two strings": {"a.py": SCRIPT + b"OTHER = '''__constant__ float curve[256];'''"},

@@ -66,6 +66,8 @@ class Move:
             return
         self.patch.claim((self.kernel.definition, table.spelling, table.at), id(self))
         self.values = {"home": self._name_in_kernel(self.home)}
+        if edit["file_scope"] and self.kernel.file.is_script:
+            raise Unsafe("Python launches it")
         if edit["file_scope"] or edit["storage"]:
             self._check_filled_at_start()
         if edit["file_scope"]:
