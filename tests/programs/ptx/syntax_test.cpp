@@ -95,7 +95,7 @@ TEST(Dump, PrefersTheNewestCodeThatTheGpuRuns) {
 
 TEST(Names, AreShortenedToWhatTheSourceHas) {
   EXPECT_EQ(short_name("_ZN12_GLOBAL__N_14blurILi3EEEvPf"), "blur<3>");
-  EXPECT_EQ(short_name("_ZN8__main__4toneB2v1B7cw51cXTE5ArrayIfLi1EE"), "__main__::tone");
+  EXPECT_EQ(short_name("_ZN8__main__4toneB2v1B7cw51cXTE5ArrayIfLi1EE"), "tone");
 }
 
 TEST(PtxasOptions, AreReadInEachSpellingAndTravelWithThePtx) {
