@@ -54,7 +54,8 @@ void find_in_local_memory(const ScannedKernel& kernel, std::size_t index,
 
 void find_in_kernel(const ScannedKernel& kernel, std::size_t index, std::vector<Finding>& found) {
   // A debug build has no read-only loads, and they are unsafe while another grid may be writing.
-  const bool may_restrict = kernel.module && !kernel.module->debug && !kernel.facts.waits_for_grid &&
+  const bool may_restrict = kernel.module && !kernel.module->debug &&
+                            !kernel.facts.waits_for_grid &&
                             kernel.facts.language == ptx::Language::cuda;
   Finding pointers{Finding::not_read_only, index};
   for (std::size_t i = 0; i < kernel.facts.tables.size(); ++i) {
