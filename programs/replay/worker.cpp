@@ -61,7 +61,8 @@ std::optional<Packet> receive_packet(const Descriptor& socket) {
 }
 
 void serve(const Descriptor& socket, const Worker::Answer& answer) try {
-  dup2(Descriptor(open("/dev/null", O_WRONLY | O_CLOEXEC)).get(), STDOUT_FILENO);
+  const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere.get(), stream);
   const BeginStep begin_step = [&socket](const std::string& form, double seconds) {
     send_packet(socket, Packet::step, form, seconds);
   };

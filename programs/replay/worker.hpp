@@ -10,7 +10,8 @@ namespace readpath::programs {
 
 class Worker {
  public:
-  /// It runs in the child, where what it prints on standard output is dropped.
+  /// It runs in the child, where what it prints is dropped: a kernel has said it once, in the
+  /// program, and a fault comes as one.
   using Answer = std::function<std::string(const std::string& request, const BeginStep&)>;
 
   explicit Worker(Answer answer) : answer_(std::move(answer)) {}

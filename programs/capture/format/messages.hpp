@@ -82,6 +82,7 @@ struct Order {
   bool send_image = false;   // write the image's file, and ask again
   std::uint64_t memory = 0;  // the id of the snapshot to take; 0 for none
   std::vector<std::string> symbols;
+  std::vector<std::uint64_t> addresses;  // that its code may hold
   bool textures = false;
   std::uint64_t most_bytes = 0;
 

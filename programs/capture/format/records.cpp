@@ -26,8 +26,8 @@ READPATH_RECORD(KernelRoom, kernel, image, room)
 READPATH_RECORD(News, tallies, rooms, symbol_addresses)
 READPATH_RECORD(Message, topic, kernel, image, architecture, obstacle, launch, signature, holder,
                 built_at, memory, untaken, bytes_needed, seconds, news)
-READPATH_RECORD(Order, send_image, memory, symbols, textures, most_bytes, follow, signature,
-                next_launch, pointers, wanted)
+READPATH_RECORD(Order, send_image, memory, symbols, addresses, textures, most_bytes, follow,
+                signature, next_launch, pointers, wanted)
 
 namespace {
 

@@ -76,12 +76,16 @@ void MemoryCopy::add_arguments(const std::vector<Bytes>& arguments) {
     for (std::size_t at = 0; at + 8 <= argument.size(); at += 8) {
       CUdeviceptr word = 0;
       std::memcpy(&word, &argument[at], 8);
-      if (word != 0 && reach(word)) {
-        starts_.push_back(whole_pages({word, word + kLargestTable}));
-      } else if (resources_.allocated.around(word - 1)) {
-        reach(word - 1);  // it may be the end of a range
-      }
+      add_pointer(word);
     }
+  }
+}
+
+void MemoryCopy::add_pointer(CUdeviceptr word) {
+  if (word != 0 && reach(word)) {
+    starts_.push_back(whole_pages({word, word + kLargestTable}));
+  } else if (resources_.allocated.around(word - 1)) {
+    reach(word - 1);  // it may be the end of a range
   }
 }
 

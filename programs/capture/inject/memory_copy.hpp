@@ -41,6 +41,7 @@ class MemoryCopy {
 
   void add_symbol(CUmodule module, const std::string& name);
   void add_arguments(const std::vector<Bytes>& arguments);
+  void add_pointer(CUdeviceptr word);  // if it is one
   void add_textures();
 
   /// Says which parts of the ranges the launch needs, from the blocks that the file has so far.

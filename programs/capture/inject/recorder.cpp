@@ -205,6 +205,7 @@ bool Recorder::take(const LaunchCall& call, const LaunchedCode& code, Watch& wat
   copy_.emplace(resources, message_.memory, order.most_bytes);
   for (const std::string& symbol : order.symbols) copy_->add_symbol(code.module, symbol);
   copy_->add_arguments(launch.arguments);
+  for (const std::uint64_t address : order.addresses) copy_->add_pointer(address);
   if (order.textures) copy_->add_textures();
   copy_->write(memory_file(settings().folder, order.memory), [this](const auto& untaken) {
     Message question = message_;

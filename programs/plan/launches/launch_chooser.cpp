@@ -126,6 +126,7 @@ Order LaunchChooser::before_launch(const Message& message) {
   kernel.obstacle = {Obstacle::program_ended};
   order.memory = ++last_memory_;
   order.symbols = prospect.needs.symbols;
+  order.addresses = prospect.needs.addresses;
   order.textures = prospect.needs.textures;
   order.most_bytes = bytes_left(followed);
   return order;

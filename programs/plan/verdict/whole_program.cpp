@@ -71,7 +71,8 @@ double saving_within(const KernelRecord& kernel, const std::vector<ptx::Move>& m
   return saving_ns;
 }
 
-// Each round that meets an objection adds a doubt to a chosen variant, so the rounds end.
+// Each round that meets an objection adds a doubt to a chosen variant, or corrects its time for the
+// first time, so the rounds end.
 class ProgramVerdict {
  public:
   ProgramVerdict(std::vector<Candidate>& candidates, Source& source, const TrialSetting& setting,
@@ -91,12 +92,25 @@ class ProgramVerdict {
       for (Candidate* candidate : judged_) {
         candidate->record.kept_both.clear();
         candidate->record.proof = Proof::none;
-        rank(candidate->record, [&](std::size_t i) { return patched_.contains({candidate, i}); });
+        rank_variants(candidate, candidate->record);
       }
     } while (!fit_constant_memory(judged_) || !settle_shared_tables() || !write_patch());
   }
 
  private:
+  void rank_variants(Candidate* candidate, KernelRecord& kernel) const {
+    rank(kernel, [&](std::size_t i) { return patched_.contains({candidate, i}); });
+  }
+
+  // With the time of its patch, in place of that of the rewrite which stood for it.
+  bool stays_best(Candidate& mover) {
+    proof_.correct_time(mover);
+    if (!corrected_.emplace(&mover, mover.record.moved.value()).second) return true;
+    KernelRecord again = mover.record;
+    rank_variants(&mover, again);
+    return again.moved == mover.record.moved;
+  }
+
   void doubt_winners() {
     std::vector<std::pair<Candidate*, std::size_t>> winners;
     std::vector<std::vector<Change>> lists;
@@ -187,6 +201,9 @@ class ProgramVerdict {
     for (std::size_t k = movers.size(); k-- > 0;) {
       if (std::ranges::count(placements[k], Placement::patched, &Placement::kind) == 0) continue;
       if (!proof_.holds(*movers[k], drafts[0])) return false;
+      const bool is_whole =
+          std::ranges::count(placements[k], Placement::described, &Placement::kind) == 0;
+      if (is_whole && !stays_best(*movers[k])) return false;
     }
     record_.diff = drafts[0].diff;
     for (std::size_t k = 0; k < movers.size(); ++k)
@@ -221,7 +238,6 @@ class ProgramVerdict {
         kernel.hidden_by = placements[i].cause;
       }
     }
-    if (kernel.edit.empty()) proof_.correct_time(mover);
     record_.saving_ns += variant.saving_ns;
     record_.patch_saving_ns +=
         variant.cure.empty() ? saving_within(kernel, patched) : variant.saving_ns;
@@ -241,7 +257,7 @@ class ProgramVerdict {
   Record& record_;
   PatchProof proof_;
   std::vector<Candidate*> judged_;
-  std::set<std::pair<Candidate*, std::size_t>> patched_;                         // variants
+  std::set<std::pair<Candidate*, std::size_t>> patched_, corrected_;             // variants
   std::vector<std::pair<Redeclaration::Follower, const Candidate*>> followers_;  // and whom
   std::set<std::pair<std::string, std::string>> changed_;  // kernels and tables
 };

@@ -3,10 +3,16 @@
 #include "programs/ptx/rewrites/common/passes.hpp"
 
 namespace readpath::ptx {
+namespace {
+
+bool is_like_address(std::int64_t number) { return number >> 32 > 0 && number >> 48 == 0; }
+
+}  // namespace
 
 Needs needs_of(const Module& module, const Kernel& kernel) {
   Needs needs;
   std::vector<std::string_view> names;
+  std::set<std::uint64_t> addresses;
   InstructionText parts;
   for (const std::uint32_t function : kernel.functions) {
     for (const Statement& statement : module.functions[function].body) {
@@ -17,9 +23,11 @@ Needs needs_of(const Module& module, const Kernel& kernel) {
       needs.surfaces |= name == "suld" || name == "sust" || name == "sured" || name == "suq";
       for (const Term& term : parts.terms) {
         if (module.symbols.contains(term.name)) names.push_back(term.name);
+        if (term.plain && is_like_address(term.number)) addresses.insert(term.number);
       }
     }
   }
+  needs.addresses.assign(addresses.begin(), addresses.end());
   std::set<std::string_view> seen;
   for (std::size_t i = 0; i < names.size(); ++i) {  // the list grows
     const auto found = module.symbols.find(names[i]);

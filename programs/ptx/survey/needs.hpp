@@ -6,7 +6,8 @@
 namespace readpath::ptx {
 
 struct Needs {
-  std::vector<std::string> symbols;  // constant and global, with those that they point to
+  std::vector<std::string> symbols;      // constant and global, with those that they point to
+  std::vector<std::uint64_t> addresses;  // numbers in its code that may be some, as Numba's are
   bool textures = false;
   bool surfaces = false;
 };

@@ -136,6 +136,8 @@ class Numba(PythonTest):
     def test_a_captured_array_gets_a_patch_that_gains_and_an_argument_its_name(self):
         tone = self.named(self.patched_and_checked(NUMBA), "tone")
         self.assertIn("curve", [table["label"] for table in tone["tables"]])
+        patched = self.judged((self.folder / "app.py").read_text(), "--kernel=scramble")
+        self.assertIn("no table", next(iter(patched.values()))["reason"])  # its replay ran
 
 
 @needs("triton", "torch", "tree_sitter_cuda")

@@ -210,6 +210,8 @@ class Sanitizer(TryTest):
         logs = "".join(log.read_text() for log in self.folder.glob("*.log"))
         if "not supported" in logs:
             self.skipTest("compute-sanitizer does not support this GPU")
+        self.assertEqual(done.returncode, 3)  # times under a profiler give no verdict
+        logs = logs.replace("========= Target application returned an error\n", "")
         self.assertRegex(logs, r"\A(=+ (COMPUTE-SANITIZER|ERROR SUMMARY: 0 errors)\n)+\Z")
         for kernel in json.loads(done.stdout)["kernels"]:
             self.assertIn(

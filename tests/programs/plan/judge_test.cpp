@@ -172,6 +172,12 @@ TEST_F(CompiledPatch, GivesThePromiseItsOwnTime) {
   EXPECT_NEAR(record_.patch_saving_ns, 800'000, 1);
 }
 
+TEST_F(CompiledPatch, GivesWayToASimplerMoveThatItsOwnTimeDoesNotBeat) {
+  script_.micros["original:patch"] = 49;
+  EXPECT_EQ(answer_of(judged()), "move T to global");
+  EXPECT_EQ(record_.diff, "k: T to global\n");
+}
+
 TEST_F(CompiledPatch, GivesWayToTheNextIfItIsWrongSlowOrDoesNotCompile) {
   const auto expect_fault = [this](const char* words) {
     EXPECT_EQ(answer_of(judged()), "move T to global");

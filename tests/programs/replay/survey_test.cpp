@@ -75,6 +75,18 @@ TEST(Accesses, AreKnownByTheirBytes) {
   }
 }
 
+TEST(Needs, IncludeAnAddressThatTheCodeHolds) {
+  const ptx::Module module = ptx::read_module(R"(.version 8.0 .target sm_90 .address_size 64
+    .visible .entry k() {
+      .reg .b64 a, b; .reg .b32 r;
+      mov.u64 a, 139637976727552; mul.lo.u64 b, a, 2654435761; and.b64 b, b, -4294967296;
+      ld.u32 r, [a];
+    })",
+                                              "captured.ptx");
+  EXPECT_THAT(needs_of(module, find_tables(module).at(0)).addresses,
+              ::testing::ElementsAre(139637976727552));
+}
+
 TEST_F(WithToolkit, TheSurveyAndTheScoutTakeEveryKindOfAccess) {
   std::string text = R"(.version 8.0 .target sm_90 .address_size 64
     .visible .entry k(.param .u64 out) {
