@@ -20,7 +20,8 @@ bool may_gain(const ptx::Kernel& kernel, const ptx::Table& table, const ptx::Loa
     case ptx::Space::global:
       return true;
     case ptx::Space::pointer: {
-      const bool streamed = index == ptx::Index::per_lane && !load.habit.scattered;
+      const bool streamed =
+          index == ptx::Index::per_lane && !load.habit.scattered && !load.habit.reread;
       // The read-only load may be moved ahead of stores.
       return !streamed || (!load.read_only && kernel.stores_repeatedly);
     }

@@ -11,6 +11,16 @@ namespace {
 constexpr std::uint8_t kLaneData = 1;   // something that each lane loaded for itself
 constexpr std::uint8_t kRoundData = 2;  // something that is loaded anew in every round
 constexpr std::uint8_t kScrambled = 4;  // more than sums and products of the thread's number
+constexpr std::uint8_t kBlock = 8;      // the block's number
+
+bool reads_block_number(const Module& module, const Code& code, const Instruction& instruction) {
+  if (instruction.op == Op::pass ||
+      std::ranges::count(code.sources(instruction), Operand::uniform, &Operand::kind) == 0)
+    return false;
+  const Site site = instruction.site;
+  const std::string_view text = module.functions[site.function].body[site.statement].text();
+  return text.find("%ctaid") != text.npos || text.find("%cluster") != text.npos;
+}
 
 std::uint8_t ingredients_made_by(const Flow& flow, Id i) {
   const Op op = flow.code.instructions[i].op;
@@ -23,7 +33,7 @@ std::uint8_t ingredients_made_by(const Flow& flow, Id i) {
   return differs && !linear ? kScrambled : 0;
 }
 
-std::vector<std::uint8_t> ingredients_of_registers(const Flow& flow) {
+std::vector<std::uint8_t> ingredients_of_registers(const Module& module, const Flow& flow) {
   std::vector<std::uint8_t> found(flow.code.registers.size());
   std::vector<Id> work;
   const auto add = [&](Id i, std::uint8_t more) {
@@ -33,7 +43,10 @@ std::vector<std::uint8_t> ingredients_of_registers(const Flow& flow) {
       work.push_back(result.id);
     }
   };
-  for (Id i = 0; i < flow.code.instructions.size(); ++i) add(i, ingredients_made_by(flow, i));
+  for (Id i = 0; i < flow.code.instructions.size(); ++i) {
+    add(i, ingredients_made_by(flow, i));
+    if (reads_block_number(module, flow.code, flow.code.instructions[i])) add(i, kBlock);
+  }
   while (!work.empty()) {
     const Id reg = work.back();
     work.pop_back();
@@ -63,7 +76,7 @@ bool is_only_stored(const Flow& flow, const Instruction& made, StateSpace space,
 }  // namespace
 
 std::vector<Habit> find_habits(const Module& module, const Flow& flow) {
-  const std::vector<std::uint8_t> ingredients = ingredients_of_registers(flow);
+  const std::vector<std::uint8_t> ingredients = ingredients_of_registers(module, flow);
   const std::vector<bool> differ = differences_in_whole_warps(module, flow);
   std::vector<Habit> habits(flow.code.instructions.size());
   for (Id i = 0; i < habits.size(); ++i) {
@@ -76,7 +89,8 @@ std::vector<Habit> find_habits(const Module& module, const Flow& flow) {
                           (is_only_stored(flow, load, StateSpace::shared) ||
                            (!differ[i] && is_only_stored(flow, load, StateSpace::local))),
                  .scattered = differ[i] && (index & (kLaneData | kScrambled)) != 0,
-                 .indirect = (index & kRoundData) != 0};
+                 .indirect = (index & kRoundData) != 0,
+                 .reread = flow.lanes.in_loop[i] && (index & kBlock) == 0};
   }
   return habits;
 }

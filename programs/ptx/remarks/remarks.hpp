@@ -15,6 +15,7 @@ struct Habit {
   bool fills = false;      // it only copies a table to shared or local memory
   bool scattered = false;  // its address does not simply step with the thread's number
   bool indirect = false;   // its index is itself loaded in every round of a loop
+  bool reread = false;     // a loop makes it, at the same addresses in every block
 };
 
 /// An object in local memory that is read at a run-time index, or is the same in every thread.

@@ -133,6 +133,16 @@ KERNEL listed(const int* __restrict__ list, float* out, int n) {
 }
 
 KERNEL streamed(const float* __restrict__ in, float* out) { MINE = in[threadIdx.x]; }
+KERNEL swept(const float* __restrict__ in, float* out, int n) {
+  float sum = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) sum += in[i];
+  MINE = sum;
+}
+KERNEL swept_once(const float* __restrict__ in, float* out, int n) {
+  float sum = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) sum += in[blockIdx.x * n + i];
+  MINE = sum;
+}
 KERNEL gathered(const float* __restrict__ in, float* out) { MINE = in[static_cast<int>(MINE)]; }
 KERNEL codebook(float* out) { MINE = levels[static_cast<int>(MINE) & 15]; }
 KERNEL behind_pointer(float* out, int k) { MINE = choices[k][threadIdx.x]; }

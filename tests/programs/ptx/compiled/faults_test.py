@@ -25,10 +25,10 @@ SAID = {
     "looked_up_into_shared",
     "loop-counter": "counted masked",
     "not-followed": "behind_pointer",
-    "needs-try": "listed gathered codebook",
+    "needs-try": "listed swept gathered codebook",
     "nothing-to-gain": "addressed_cured promoted fixed_reads sine by_warp by_warp_size "
     "by_warp_of_grid by_warp_of_rows by_warp_in_strides by_round staged streamed "
-    "counted_unrolled counted_by_lanes counted_cured",
+    "swept_once counted_unrolled counted_by_lanes counted_cured",
 }
 EXPECTED = {kernel: [said] for said, kernels in SAID.items() for kernel in kernels.split()}
 # ptxas keeps that array in registers, and makes no uniform load at a register of those loops.
