@@ -48,6 +48,14 @@ Json place_json(const ptx::Module& module, const ptx::SourcePlace& place) {
   return {{"file", known ? widened(file->second) : ""}, {"line", place.line}};
 }
 
+Json holder_json(const std::optional<ptx::Holder>& holder) {
+  if (!holder) return nullptr;
+  const bool is_symbol = holder->space != ptx::Space::pointer;
+  return {{"space", name_of(holder->space)},
+          {"symbol", is_symbol ? widened(ptx::short_name(holder->name)) : ""},
+          {"offset", holder->offset}};
+}
+
 Json use_json(const TableUse& use, const UseFacts& facts, const ptx::Table& table) {
   Json files = Json::array();
   for (const auto& [key, file] : use.module->files) files.push_back(widened(file));
@@ -82,6 +90,7 @@ Json use_json(const TableUse& use, const UseFacts& facts, const ptx::Table& tabl
           {"aligned", facts.aligned},
           {"argument", is_symbol(table) ? 0 : table.argument},
           {"offset", table.offset},
+          {"holder", holder_json(table.holder)},
           {"place", place_json(*use.module, {table.file, table.line})},
           {"loads", loads}};
 }

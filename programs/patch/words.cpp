@@ -76,6 +76,7 @@ class Wording {
   std::string objection(Seen seen) const {
     const bool to_constant = edit_.home == StateSpace::constant && moves_home();
     if (!edit_.entry.empty() || !edit_.index.empty()) return "the edit depends on its type";
+    if (table_.holder) return "its pointer is in memory";
     if (table_.space == Space::local) return "only its initializer shows that it may be static";
     if (change_.count_varies) return "its length differs between launches";
     if (facts_.assembly_anywhere && moves_home()) return "assembly or __ldg reads it where it is";

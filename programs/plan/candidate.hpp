@@ -47,13 +47,15 @@ struct Candidate {
   const ptx::Kernel* kernel = nullptr;  // and so is this
   std::vector<Knowledge> knowledge;     // by table
   KernelRecord record;
+  std::filesystem::path folder;  // of the capture
 
   TableUse use_of(std::size_t table) const {
     return {&code->module, &code->kernels, kernel, table};
   }
 
-  /// Of a pointer table; null unless every launch was seen.
+  /// Of a pointer table; null unless every launch was seen, as none is of a pointer in memory.
   const capture::Room* room_of(std::size_t table) const {
+    if (kernel->tables[table].holder) return nullptr;
     for (const capture::Room& room : captured->habits.rooms) {
       const ptx::Table& pointer = kernel->tables[table];
       if (room.argument == pointer.argument && room.offset == pointer.offset) return &room;

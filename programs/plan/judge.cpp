@@ -58,7 +58,8 @@ Candidate candidate_for(const capture::Kernel& captured, const capture::Capture&
   Candidate candidate{
       .captured = &captured,
       .record = {ptx::short_name(captured.name), captured.name, ptx::demangle(captured.name),
-                 captured.launch_count, captured.time_ns}};
+                 captured.launch_count, captured.time_ns},
+      .folder = inquiry.folder};
   if (captured.time_ns > 0) candidate.record.time_share = captured.time_ns / capture.time_ns;
   find_code(candidate, capture, shelf);
   candidate.record.obstacle = obstacle_to_replay(candidate, inquiry);

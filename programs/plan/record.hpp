@@ -79,7 +79,7 @@ READPATH_KIND_JSON(Standing)
 struct Doubt {
   READPATH_KINDS(
       // Only the author knows, and --assume answers.
-      extent, written, changes_later, overlap, output_varies,
+      extent, written, repointed, changes_later, overlap, output_varies,
       // Only the author can make the edit.
       shared_room, constant_room, read_again, no_edit, bad_patch, bad_cure, old_capture,
       // The run has answered: no.

@@ -8,6 +8,7 @@
 #include "programs/ptx/rewrites/moves.hpp"
 #include "programs/ptx/survey/difference.hpp"
 #include "programs/ptx/survey/survey.hpp"
+#include "programs/replay/pointers.hpp"
 
 namespace readpath::programs {
 
@@ -22,13 +23,14 @@ struct Subject {
 
   /// The value of a pointer table.
   std::uint64_t pointer_of(const ptx::Table& table) const {
-    return launch.pointer_at(table.argument, table.offset);
+    return pointer_in(folder, launch, memory, table);
   }
 };
 
 struct Survey {
   std::vector<ptx::ProbeReads> reads;
-  std::set<std::size_t> written;  // tables: the launch writes among the bytes that it reads
+  std::set<std::size_t> written;  // tables: the launch writes among the bytes that it reads,
+                                  // or to the pointer that it loads
 };
 
 /// From the original's output: one for each block of the memory, and a last for the gaps between.

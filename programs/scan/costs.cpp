@@ -62,7 +62,8 @@ void find_in_kernel(const ScannedKernel& kernel, std::size_t index, std::vector<
     const ptx::Table& table = kernel.facts.tables[i];
     if (table.space == Space::constant || table.space == Space::argument) {
       find_in_constant_cache(table, {{}, index, {i}}, found);
-    } else if (table.space == Space::pointer && table.obstacle.empty() && may_restrict) {
+    } else if (table.space == Space::pointer && !table.holder && table.obstacle.empty() &&
+               may_restrict) {
       const auto plain = std::find_if(table.loads.begin(), table.loads.end(),
                                       [](const ptx::Load& load) { return !load.read_only; });
       if (plain == table.loads.end()) continue;

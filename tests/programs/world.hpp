@@ -24,7 +24,11 @@ class FakeSource : public Source {
   std::string bound;  // "n" is a launch's second argument
 
   std::vector<TableInSource> describe(const std::vector<TableUse>& uses) override {
-    return std::vector<TableInSource>(uses.size(), {"curve", 4, is_restrict, 0, bound});
+    std::vector<TableInSource> tables(uses.size(), {"curve", 4, is_restrict, 0, bound});
+    for (std::size_t i = 0; i < uses.size(); ++i) {
+      if (uses[i].kernel->tables[uses[i].table].holder) tables[i] = {"lut", 4};
+    }
+    return tables;
   }
   std::optional<std::int64_t> evaluate(const TableUse&, const std::string& expression,
                                        const ArgumentBytes* arguments) override {

@@ -59,6 +59,8 @@ std::string question_in(const Doubt& doubt, const KernelRecord& kernel) {
       return ask("How long is `{0}`, in every launch?");
     case Doubt::written:
       return ask("Does anything write to `{0}` while this kernel runs?");
+    case Doubt::repointed:
+      return ask("Does anything write to `{0}`, or change that pointer, while this kernel runs?");
     case Doubt::changes_later:
       return ask(
           "Does anything change `{0}` after the kernel is defined? The patch would copy it there, "

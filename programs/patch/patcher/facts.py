@@ -25,6 +25,14 @@ class Load(TypedDict):
     inlined: bool
 
 
+class Holder(TypedDict):
+    """What holds a pointer that the kernel loads. A pointer is the use's `argument`."""
+
+    space: str
+    symbol: str
+    offset: int
+
+
 class Use(TypedDict):
     files: list[str]
     language: str  # "CUDA", "Numba", "Triton", "torch.compile" or "JAX"
@@ -47,6 +55,7 @@ class Use(TypedDict):
     aligned: bool  # no load is known to start off a multiple of its width
     argument: int
     offset: int
+    holder: Holder | None
     place: Place  # of a local table
     loads: list[Load]
 

@@ -14,10 +14,11 @@ from .python.arguments import name_of_argument
 from .python.captured import Captured
 from .reading.bounds import counted_entries, may_stop_short, varying_bound
 from .reading.files import Project
+from .reading.held import find_any_table
 from .reading.kernels import Kernel, split_name
 from .reading.names import Unit
 from .reading.strings import place_in_string
-from .reading.tables import find_table, is_read_only, unit_of
+from .reading.tables import is_read_only, unit_of
 
 Answer = dict[str, Any]
 
@@ -54,13 +55,14 @@ class Answerer:
             if use["language"] != "CUDA":
                 return self._describe_python(use)
             unit = self._unit(use)
-            table = find_table(unit, use)
+            table = find_any_table(unit, use)
             kernel = Kernel(unit, use) if table.parameter else None
         except (Hidden, Unsafe):
             return {}
         size = table.entry.size if table.entry else 0
+        is_namesake = table.is_held and not table.is_member and not table.extents  # of the symbol
         return {
-            "name": table.spelling,
+            "name": table.spelling + "[]" * is_namesake,
             "entry_bytes": size,
             "read_only": is_read_only(table),
             "entries": counted_entries(kernel, table)[0] if kernel else 0,
@@ -148,6 +150,7 @@ class Answerer:
             (
                 kernel,
                 table,
+                use["holder"],
                 change["path"],
                 change["keeps_both"],
                 change["count_varies"] and change["entries"],

@@ -24,7 +24,7 @@ bool defines(const ptx::Module& module, const std::string& kernel) {
 std::vector<capture::Room> pointers_of(const ptx::Kernel& kernel) {
   std::vector<capture::Room> pointers;
   for (const ptx::Table& table : kernel.tables) {
-    if (table.space != ptx::Space::pointer || !table.obstacle.empty()) continue;
+    if (table.space != ptx::Space::pointer || table.holder || !table.obstacle.empty()) continue;
     pointers.push_back({table.argument, table.offset});
   }
   return pointers;

@@ -154,6 +154,10 @@ class KernelTrial {
       table.label = record_.tables[i].label;
       table.in_source = record_.tables[i].in_source;
       table.left_out = unsafe_to_move(kernel_.tables[i], table, is_written);
+      if (table.left_out.kind != LeftOut::unmovable && kernel_.tables[i].holder &&
+          table.reads > 0 && bytes_behind(pointers[i], subject.memory) == 0) {
+        table.left_out = {LeftOut::unmovable, "the capture does not show where it points"};
+      }
       if (table.left_out) continue;
       found.facts.in_bounds.insert(i);
       if (!pointers.contains(i)) continue;
@@ -239,7 +243,9 @@ class KernelTrial {
           candidate_, one.variant, trial.entrants()[0].variant.time_ns.median, first_facts_);
     }
     std::vector<Entrant> joints;
-    for (const Moves& moves : joint_moves(singles)) {
+    for (const Moves& all : joint_moves(singles)) {
+      const Moves moves = without_holders(kernel_, all);
+      if (std::ranges::count(moves_, key_of(moves), key_of) > 0) continue;
       moves_.push_back(moves);
       joints.push_back(entrant(moves_.size() - 1, surveyed, names));
     }

@@ -64,7 +64,10 @@ std::vector<Moves> single_moves(const ptx::Module& module, const ptx::Kernel& ke
   }
   std::vector<std::size_t> order(tables.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return tables[i].reads; });
+  // One behind a pointer in memory is the least likely to get a patch, so it displaces no other.
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
+    return std::pair(!kernel.tables[i].holder, tables[i].reads);
+  });
   std::set<std::size_t> groups;
   for (const std::size_t i : order) {
     LeftOut& left_out = tables[i].left_out;
@@ -85,6 +88,7 @@ std::vector<Moves> single_moves(const ptx::Module& module, const ptx::Kernel& ke
       if (kernel.tables[i].group == group) moves.push_back({i, Path::ldg});
     }
     LeftOut otherwise{LeftOut::inexpressible, std::string(name_of(kernel.language))};
+    if (kernel.tables[group].holder) otherwise = {LeftOut::unmovable, ptx::kHeldPaths};
     for (const Path path : wishes.paths) {
       if (!can_express(kernel.language, kernel.tables[group], path)) continue;
       otherwise = {LeftOut::already_there};

@@ -16,13 +16,19 @@ bool shares_one_copy(const ptx::Table& table, Path path) {
   return table.space == Space::pointer && path != Path::ldg && path != Path::global;
 }
 
-// A small allocation of one size behind the pointer in every launch, or else the loop's bound.
+// A small allocation of one size behind the pointer in every launch, or else what the code can
+// read.
 std::string likely_entries(const Candidate& candidate, const ptx::Move& move) {
   const capture::Room* room = candidate.room_of(move.table);
   const TableInSource& source = candidate.knowledge[move.table].source;
   if (room != nullptr && source.entry_bytes > 0 && room->least_bytes == room->most_bytes &&
       room->least_bytes <= kConstantBytes) {
     return std::to_string(room->least_bytes / source.entry_bytes);
+  }
+  const ptx::Table& table = candidate.kernel->tables[move.table];
+  const auto proven = table.holder ? proven_bytes(table) : std::nullopt;
+  if (proven && proven->low >= 0 && source.entry_bytes > 0 && !source.may_stop_short) {
+    return std::to_string(proven->high / source.entry_bytes + 1);
   }
   return move.path == Path::shared && !source.bound.empty() ? source.bound : "N";
 }
@@ -46,7 +52,9 @@ void add_doubts(const Candidate& candidate, const VariantRecord& variant, const 
       (known.bytes == 0 || (known.varies() && move.path != Path::shared))) {
     ask(Doubt::extent, Assumption::entries, likely_entries(candidate, move));
   }
-  if (!known.read_only && move.path != Path::global) ask(Doubt::written, Assumption::read_only);
+  if (!known.read_only && move.path != Path::global) {
+    ask(table.holder ? Doubt::repointed : Doubt::written, Assumption::read_only);
+  }
   if (shares_one_copy(table, move.path) && habits.overlap) {
     doubts.push_back({Doubt::overlaps, move.table});
   } else if (shares_one_copy(table, move.path) && !known.one_stream) {

@@ -5,6 +5,8 @@
 #include <readpath/model/errors.hpp>
 #include <readpath/model/numbers.hpp>
 
+#include "programs/replay/pointers.hpp"
+
 namespace readpath::programs {
 namespace {
 
@@ -50,6 +52,8 @@ Knowledge from_code(const Candidate& candidate, std::size_t index, const TableIn
     knowledge.read_only = source.read_only;
   } else if (table.space != ptx::Space::pointer) {
     knowledge.read_only = true;
+  } else if (table.holder) {
+    knowledge.read_only &= table.holder->read_only;
   } else if (const capture::Room* room = candidate.room_of(index)) {
     const std::int64_t bytes = extent_in_code(table, source);
     if (static_cast<std::uint64_t>(bytes) <= room->least_bytes) knowledge.bytes = bytes;
@@ -98,11 +102,7 @@ std::uint64_t room_in(const Candidate& candidate, std::size_t index, const captu
   const capture::Room* room = candidate.room_of(index);
   if (room != nullptr && !candidate.knowledge[index].varies()) return room->least_bytes;
   const ptx::Table& table = candidate.kernel->tables[index];
-  const std::uint64_t pointer = launch.pointer_at(table.argument, table.offset);
-  for (const capture::Block& block : memory.blocks) {
-    if (pointer - block.address < block.bytes) return block.address + block.bytes - pointer;
-  }
-  return 0;
+  return bytes_behind(pointer_in(candidate.folder, launch, memory, table), memory);
 }
 
 void assume_entries(Candidate& candidate, std::size_t index, const Assumption& assumption,
@@ -110,6 +110,10 @@ void assume_entries(Candidate& candidate, std::size_t index, const Assumption& a
   const Knowledge& knowledge = candidate.knowledge[index];
   const std::string& kernel = candidate.record.name;
   if (candidate.kernel->tables[index].space != ptx::Space::pointer) {
+    const std::string& name = candidate.record.tables[index].label;
+    if (std::ranges::count(candidate.record.tables, name + "[]", &TableRecord::in_source) > 0) {
+      refuse(assumption.text, fmt::format("the table that it points to is named {}[]", name));
+    }
     refuse(assumption.text, fmt::format("in {} it is no pointer, so its size is known", kernel));
   }
   const std::int64_t entry_bytes = knowledge.source.entry_bytes;

@@ -5,6 +5,7 @@
 #include <readpath/model/errors.hpp>
 
 #include "programs/ptx/rewrites/rewrite.hpp"
+#include "programs/ptx/tables/languages.hpp"
 
 namespace readpath::ptx {
 
@@ -59,7 +60,21 @@ bool needs_dynamic_shared(const Module& module, const Kernel& kernel,
   return layouts != nullptr && std::ranges::any_of(*layouts, &Layout::dynamic);
 }
 
+std::vector<Move> without_holders(const Kernel& kernel, const std::vector<Move>& moves) {
+  std::vector<Move> kept = moves;
+  for (const Move& move : moves) {
+    const std::optional<Holder>& holder = kernel.tables.at(move.table).holder;
+    if (!holder) continue;
+    const auto root = std::ranges::find(kernel.tables, holder->name, &Table::name);
+    if (root == kernel.tables.end()) continue;
+    std::erase_if(
+        kept, [&](const Move& one) { return kernel.tables.at(one.table).group == root->group; });
+  }
+  return kept;
+}
+
 std::optional<Edit> edit_of(const Table& table, Path path) {
+  if (!can_express(Language::cuda, table, path)) return std::nullopt;
   const Rewrite* row = rewrite_to(path);
   return row != nullptr ? row->edit(table) : std::nullopt;
 }

@@ -86,6 +86,9 @@ Rewritten rewrite(const Module& module, const Kernel& kernel, const std::vector<
 bool needs_dynamic_shared(const Module& module, const Kernel& kernel,
                           const std::vector<Move>& moves, const RunFacts* facts = nullptr);
 
+/// Less the moves of what holds the pointer to another of these tables, which must stay.
+std::vector<Move> without_holders(const Kernel& kernel, const std::vector<Move>& moves);
+
 /// What the move is in the source. Nothing if no edit compiles to it.
 std::optional<Edit> edit_of(const Table& table, Path path);
 

@@ -10,6 +10,14 @@ namespace readpath::ptx {
 
 std::string label_of(const Table& table) {
   if (table.space == Space::constant || table.space == Space::global) return demangle(table.name);
+  if (const auto& holder = table.holder) {
+    const Table root{.name = holder->name,
+                     .space = holder->space,
+                     .argument = table.argument,
+                     .offset = table.offset};
+    return fmt::format("the pointer at byte {} {} {}", holder->offset,
+                       holder->space == Space::pointer ? "behind" : "of", label_of(root));
+  }
   if (table.space == Space::local && table.copy_of != Space::argument) return "a local array";
   const std::string argument = fmt::format("argument {}", table.argument + 1);
   if (table.space == Space::local) return "a copy of " + argument;

@@ -28,7 +28,7 @@ bool can_express(Language language, const Table& table, Path path) {
   const bool stages_pointer = table.space == Space::pointer && path == Path::shared;
   switch (language) {
     case Language::cuda:
-      return true;
+      return !table.holder || path == Path::ldg || path == Path::shared;
     case Language::numba:
       return stages_pointer ||
              (is_captured_array(table.name) && (path == Path::global || path == Path::shared));

@@ -9,28 +9,50 @@ bool is_whole_number(std::string_view type) {
   return bits_of_type(type) >= 32 && type[0] != 'f' && !type.starts_with("bf");
 }
 
-// The symbol that an operand points into by way of copies and, if allowed, added numbers.
-std::optional<Operand> fixed_address(const Code& code, Operand operand, bool through_sums) {
+// What an operand comes from by way of copies and, if allowed, added numbers.
+Operand traced_back(const Code& code, Operand operand, bool through_sums) {
   for (int steps = 0; steps < 8 && operand.kind == Operand::reg; ++steps) {
     const Instruction* set = code.only_definition(operand);
-    if (set == nullptr || set->results != 1) return std::nullopt;
+    if (set == nullptr || set->results != 1) break;
     const auto sources = code.sources(*set);
     const bool copy = (set->op == Op::mov || set->op == Op::cvta) && sources.size() == 1;
     const bool sum = through_sums && set->op == Op::add && sources.size() == 2 &&
                      sources[1].kind == Operand::number;
-    if (!copy && !sum) return std::nullopt;
+    if (!copy && !sum) break;
     const auto added = static_cast<std::uint64_t>(operand.value) + (sum ? sources[1].value : 0);
     operand = sources[0];
     operand.value = static_cast<std::int64_t>(added + operand.value);
   }
-  return operand.kind == Operand::symbol ? std::optional(operand) : std::nullopt;
+  return operand;
+}
+
+std::optional<Operand> fixed_address(const Code& code, const Operand& operand, bool through_sums) {
+  const Operand start = traced_back(code, operand, through_sums);
+  return start.kind == Operand::symbol ? std::optional(start) : std::nullopt;
+}
+
+bool may_load_pointer(const Instruction& load) {
+  const Opcode& opcode = load.opcode;
+  const StateSpace space = opcode.space();
+  const auto has = [&](const char* ordering) { return opcode.has(ordering); };
+  return (space == StateSpace::generic || space == StateSpace::global ||
+          space == StateSpace::constant) &&
+         bits_of_type(opcode.type()) == 64 && is_whole_number(opcode.type()) &&
+         std::ranges::none_of(std::array{"volatile", "relaxed", "acquire", "cv"}, has);
 }
 
 }  // namespace
 
-Origins::Origins(const Code& code, const Lists& readers) : code_(code), readers_(readers) {
+Origins::Origins(const Code& code, const Lists& readers, Follow follow)
+    : code_(code), readers_(readers) {
   find_births();
   spread();
+  if (follow == Follow::memory) {
+    for (Id i = 0; i < code_.instructions.size(); ++i) {
+      if (code_.instructions[i].op == Op::load) find_held_pointers(i);
+    }
+    spread();
+  }
   for (int round = 0; round < 3 && correct_guesses(); ++round) spread();
 }
 
@@ -100,19 +122,60 @@ void Origins::find_pointers(Id index) {
   }
   const auto results = code_.results(load);
   for (std::size_t k = 0; k < results.size(); ++k) {
-    if (results[k].kind != Operand::reg) continue;
-    bool converted = argument.variable.pointer;
-    bool scaled = false;
-    for (const Id reader : readers_[results[k].id]) {
-      const Instruction& use = code_.instructions[reader];
-      converted |= use.op == Op::cvta;
-      scaled |= use.op == Op::mul || use.op == Op::shl;
-    }
-    if (scaled && !converted) continue;
+    const auto certain = is_surely_pointer(results[k], argument.variable.pointer);
+    if (!certain) continue;
     const Id origin =
         origin_at(Space::pointer, address->id, address->value + 8 * static_cast<std::int64_t>(k));
-    origins_[origin].certain |= converted;
+    origins_[origin].certain |= *certain;
     births_[{index, k}] = origin;
+  }
+}
+
+// Nothing if it is surely none.
+std::optional<bool> Origins::is_surely_pointer(const Operand& result, bool is_marked) const {
+  if (result.kind != Operand::reg) return std::nullopt;
+  bool converted = is_marked;
+  bool scaled = false;
+  for (const Id reader : readers_[result.id]) {
+    const Instruction& use = code_.instructions[reader];
+    converted |= use.op == Op::cvta;
+    scaled |= use.op == Op::mul || use.op == Op::shl;
+  }
+  return scaled && !converted ? std::nullopt : std::optional(converted);
+}
+
+void Origins::find_held_pointers(Id index) {
+  constexpr std::int64_t kFurthest = 1 << 30;
+  const Instruction& load = code_.instructions[index];
+  const Operand& address = code_.sources(load)[0];
+  if (!may_load_pointer(load) || !address.plain || of(address).size() != 1) return;
+  const Id holder = of(address)[0];
+  const Origin root = origins_[holder];
+  const Symbol& symbol = code_.symbols[root.symbol];
+  const bool is_symbol = root.space == Space::constant || root.space == Space::global;
+  if (is_symbol ? symbol.module_index == kNone : root.space != Space::pointer) return;
+  const Operand start = traced_back(code_, address, true);
+  const Instruction* set = code_.only_definition(start);
+  const bool is_fixed = start.kind == Operand::symbol || (set != nullptr && set->op == Op::load);
+  if (is_fixed ? start.value < 0 || start.value > kFurthest : symbol.variable.mentions.empty()) {
+    return;
+  }
+  const auto results = code_.results(load);
+  for (std::size_t k = 0; k < results.size(); ++k) {
+    const auto certain = is_surely_pointer(results[k], false);
+    if (!certain) continue;
+    const std::int64_t offset =
+        is_fixed ? start.value + 8 * static_cast<std::int64_t>(k) : Origin::kChosen;
+    const auto [entry, added] = held_.try_emplace({holder, offset}, origins_.size());
+    if (added) {
+      origins_.push_back({.space = Space::pointer,
+                          .symbol = root.symbol,
+                          .offset = offset,
+                          .certain = false,
+                          .holder = holder});
+    }
+    origins_[entry->second].certain |= *certain;
+    births_[{index, k}] = entry->second;
   }
 }
 

@@ -17,11 +17,17 @@ struct Origin {
   bool certain = true;      // false for a 64-bit argument that may be an integer
   bool integer = false;     // it turned out to be one
   bool lost = false;        // some register had too many origins to note this one
+  Id holder = kNone;        // of a pointer that is loaded from memory; `offset` is its place there
+
+  static constexpr std::int64_t kChosen = -1;  // at run time, from a symbol's initializer
 };
+
+/// Whether a pointer that is loaded from memory is an origin too.
+enum class Follow : std::uint8_t { arguments, memory };
 
 class Origins {
  public:
-  Origins(const Code& code, const Lists& readers);
+  Origins(const Code& code, const Lists& readers, Follow follow);
 
   const std::vector<Origin>& all() const { return origins_; }
   std::span<const Id> of(const Operand& operand) const { return sets_[set_of(operand)]; }
@@ -39,6 +45,8 @@ class Origins {
   Id origin_at(Space space, Id symbol, std::int64_t offset);
   void find_births();
   void find_pointers(Id instruction);
+  void find_held_pointers(Id instruction);
+  std::optional<bool> is_surely_pointer(const Operand& result, bool is_marked) const;
   void spread();
   bool correct_guesses();
 
@@ -46,6 +54,7 @@ class Origins {
   const Lists& readers_;
   std::vector<Origin> origins_;
   std::map<std::tuple<Space, Id, std::int64_t>, Id> known_;
+  std::map<std::pair<Id, std::int64_t>, Id> held_;  // by holder and offset
   std::map<std::pair<Id, std::size_t>, Id> births_;
   std::set<Id> differences_;  // subtractions of one address from another
   std::vector<std::vector<Id>> sets_ = {{}};

@@ -8,6 +8,7 @@
 #include "programs/ptx/flow/webs.hpp"
 #include "programs/ptx/remarks/habits.hpp"
 #include "programs/ptx/remarks/memory.hpp"
+#include "programs/ptx/tables/held_tables.hpp"
 #include "programs/ptx/tables/languages.hpp"
 #include "programs/ptx/tables/local_tables.hpp"
 
@@ -106,10 +107,11 @@ Load describe_load(const Flow& flow, const Access& access, Table& table) {
 
 class TableFinder {
  public:
-  TableFinder(const Module& module, ModuleFacts& facts, Code code)
+  TableFinder(const Module& module, ModuleFacts& facts, Code code,
+              Follow follow = Follow::arguments)
       : module_(module),
         facts_(facts),
-        flow_(std::move(code)),
+        flow_(std::move(code), follow),
         habits_(find_habits(module, flow_)),
         locals_(flow_),
         obstacle_(obstacle_in(module, flow_.code)),
@@ -167,6 +169,18 @@ class TableFinder {
     });
     for (Table& table : tables) table.obstacle = "its register also holds the address of an output";
     return tables;
+  }
+
+  // By a second analysis, as a number in memory may pass for a pointer: that must not change what
+  // is known of the other tables.
+  void find_held_tables(Kernel& kernel) const {
+    if (!kernel.remarks.stray_reads) return;
+    const Origins origins(flow_.code, flow_.readers, Follow::memory);
+    if (origins.all().size() == flow_.origins.all().size()) return;  // which saves the rest
+    TableFinder second(module_, facts_, flow_.code, Follow::memory);
+    const auto describe = [&](Id origin) { return second.describe_table(origin); };
+    if (!add_held_tables(module_, second.flow_, describe, kernel)) return;
+    kernel.remarks.stray_reads = remark_on_memory(module_, second.flow_, kernel.tables).stray_reads;
   }
 
  private:
@@ -286,12 +300,13 @@ std::vector<Kernel> find_tables(const Module& module) {
       TableFinder finder(module, facts, decode(module, id, facts.address_taken));
       Kernel& kernel = kernels.emplace_back(finder.run());
       kernel.hidden_tables = finder.find_hidden_tables(kernel);
+      kernel.language = language_of(module, function);
+      if (kernel.language == Language::cuda) finder.find_held_tables(kernel);
     }
   } catch (const Malformed& fault) {
     explain(module, fault);
   }
   for (Kernel& kernel : kernels) {
-    kernel.language = language_of(module, module.functions[kernel.function]);
     group_captured_arrays(kernel);
     for (Table& table : kernel.tables) {
       table.written_elsewhere =

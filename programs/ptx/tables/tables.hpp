@@ -51,6 +51,17 @@ struct AddressStep {
   std::uint16_t bits = 64;
 };
 
+/// What holds a pointer that the kernel loads from memory, at one place for the whole launch.
+struct Holder {
+  std::string name;               // as a table: a symbol, or a pointer among the arguments
+  Space space = Space::constant;  // or global, or pointer
+  std::int64_t offset = 0;        // of the pointer in it
+  bool read_only = false;         // by the code, so the pointer stays as the launch finds it
+};
+
+/// Other paths need a copy that the host fills, and it does not have such a pointer at the launch.
+inline constexpr const char* kHeldPaths = "a pointer in memory moves only to ldg or shared";
+
 struct Table {
   std::string name;  // as in the PTX; "k_param_1+8" for a pointer in a struct
   Space space = Space::constant;
@@ -66,6 +77,8 @@ struct Table {
   std::uint32_t argument = 0;      // an argument or a pointer: which parameter, from 0
   bool texture = false;     // a pointer: it is a texture object's handle, and its loads are fetches
   std::int64_t offset = 0;  // a pointer: where it is in that parameter
+  std::optional<Holder>
+      holder;  // a pointer in memory; `argument` and `offset` are then the holder's
 
   std::vector<Site> stores;             // a local table: what fills it,
   std::uint32_t file = 0, line = 0;     // and where;

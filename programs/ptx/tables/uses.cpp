@@ -211,10 +211,10 @@ class UseFinder {
 
 }  // namespace
 
-Flow::Flow(Code decoded)
+Flow::Flow(Code decoded, Follow follow)
     : code(std::move(decoded)),
       readers(readers_of(code)),
-      origins(code, readers),
+      origins(code, readers, follow),
       ranges(code, origins) {
   for (Id id = 0; id < origins.all().size(); ++id) {
     const Origin& origin = origins.all()[id];

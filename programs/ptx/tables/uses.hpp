@@ -24,7 +24,7 @@ struct Use {
 
 /// One kernel's code, and the analyses of it.
 struct Flow {
-  explicit Flow(Code decoded);
+  explicit Flow(Code decoded, Follow follow = Follow::arguments);
   Flow(const Flow&) = delete;
 
   const Code code;

@@ -81,7 +81,8 @@ class GpuReplayer : public Replayer {
         }
         if (table.space != ptx::Space::pointer || seen.reads == 0) continue;
         const auto [low, high] = seen.offsets;
-        if (memory_.is_written(subject_.pointer_of(table) + low,
+        if (is_repointed(table) ||
+            memory_.is_written(subject_.pointer_of(table) + low,
                                high + table.loads[seen.probe.load].width - low)) {
           found.written.insert(seen.probe.table);
         }
@@ -138,6 +139,14 @@ class GpuReplayer : public Replayer {
  private:
   double seconds_for(double slowdown) const {
     return kLeastSecondsToRun + 1e-9 * slowdown * original_ns_;
+  }
+
+  bool is_repointed(const ptx::Table& table) const {
+    const std::optional<ptx::Holder>& holder = table.holder;
+    if (!holder || holder->space == ptx::Space::constant) return false;
+    if (holder->space == ptx::Space::global) return memory_.is_written(holder->name);
+    const std::uint64_t start = subject_.launch.pointer_at(table.argument, table.offset);
+    return memory_.is_written(start + holder->offset, sizeof start);
   }
 
   double launch_afresh(const LoadedKernel& kernel) const {

@@ -59,6 +59,8 @@ class Advice(TryTest):
         (load,) = kernels["four_addresses"]["tables"][0]["loads"]
         self.assertEqual(load["reads"], 2**18 // 64)
         self.assertAlmostEqual(load["distinct_addresses"], 4)
+        behind = kernels["in_2d"]["tables"][-1]
+        self.assertEqual((behind["name"], behind["streamed"]), ("*(in_2d_param_0+0)", True))
         table, stream = kernels["by_pointer"]["tables"]
         self.assertEqual(
             (table["bytes"], table["streamed"], stream["streamed"]), (1036, False, True)

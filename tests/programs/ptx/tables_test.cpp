@@ -29,6 +29,27 @@ TEST(Tables, TellPointersFromIntegersAndOutputs) {
   EXPECT_TRUE(made.table("s+24").loads[0].read_only);
 }
 
+TEST(Tables, FollowAPointerInMemoryOnlyFromAFixedPlace) {
+  const std::string start = "ld.param.u64 %rd1, [p]; ld.param.u64 %rd2, [q];";
+  const std::string read = "ld.global.u64 %rd3, [%rd1+8]; ld.u32 %r1, [%rd3+4];";
+  const SmallModule plain(start + read);
+  EXPECT_THAT(tables_in(plain), ElementsAre("p pointer", "*(p+8) pointer"));
+  EXPECT_FALSE(plain.kernel.remarks.stray_reads);
+  const SmallModule changed(start + read + "st.global.u64 [%rd1+8], %rd2;");
+  EXPECT_THAT(changed.table("*(p+8)").obstacle, HasSubstr("may change the pointer"));
+
+  for (const char* unsure : {
+           "mov.u64 %rd4, %clock64; add.s64 %rd5, %rd1, %rd4; ld.global.u64 %rd3, [%rd5];",
+           "ld.volatile.global.u64 %rd3, [%rd1];",
+           "ld.global.v2.u64 {%rd4, %rd5}, [%rd1]; add.s64 %rd3, %rd4, %rd5;",
+           "ld.global.u64 %rd3, [%rd1]; ld.u64 %rd3, [%rd3]; ld.global.u64 %rd3, [%rd1+8];",
+       }) {
+    const SmallModule made(start + unsure + "ld.u32 %r1, [%rd3];");
+    EXPECT_THAT(tables_in(made), ElementsAre("p pointer")) << unsure;
+    EXPECT_TRUE(made.kernel.remarks.stray_reads) << unsure;
+  }
+}
+
 TEST(Tables, AnArgumentIsOneOnlyIfItIsIndexed) {
   const std::string start = "mov.u64 %rd1, s; ld.param.u32 %r1, [%rd1+8];";
   EXPECT_THAT(tables_in(SmallModule(start)), ElementsAre());

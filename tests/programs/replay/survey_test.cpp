@@ -42,6 +42,37 @@ TEST_F(WithToolkit, TheSurveyCompiles) {
       compiles("survey.ptx", instrument(code.module, code.kernel, probes, buffers), "-cubin"));
 }
 
+TEST_F(WithToolkit, TablesBehindPointersInMemoryAreSurveyedAndMoved) {
+  const ptx::SmallModule code(R"(
+    mov.u32 %r0, %tid.x; mul.wide.u32 %rd0, %r0, 4;
+    ld.param.u64 %rd1, [s+16]; ld.v2.u64 {%rd2, %rd3}, [%rd1+32];
+    ld.const.u64 %rd4, [T+8]; ld.global.u64 %rd5, [G]; cvta.to.global.u64 %rd6, %rd5;
+    add.s64 %rd12, %rd2, %rd0; ld.u32 %r1, [%rd12]; add.s64 %rd13, %rd3, %rd0; ld.u8 %r2, [%rd13];
+    add.s64 %rd14, %rd4, %rd0; ld.u32 %r3, [%rd14]; add.s64 %rd16, %rd6, %rd0;
+    ld.global.u32 %r4, [%rd16];)",
+                              ".const .align 8 .b8 T[16]; .global .u64 G;");
+  ptx::SurveyBuffers buffers{1 << 20, 2 << 20, 3 << 20, 4 << 20, {{"", 5 << 20, 64}}};
+  buffers.pointers[code.index_of("s+16")] = 5 << 20;
+  ptx::RunFacts facts;
+  std::vector<ptx::Move> staged;
+  std::vector<ptx::Move> in_place;
+  for (const char* name : {"*(s+16+32)", "*(s+16+40)", "*(T+8)", "*(G+0)"}) {
+    const std::size_t table = code.index_of(name);
+    facts.extents[table] = {buffers.pointers[table] = 6 << 20, 0, 1024};
+    staged.push_back({table, Path::shared});
+    in_place.push_back({table, Path::ldg});
+  }
+  const std::vector<ptx::Probe> probes = probes_of(code.module, code.kernel);
+  EXPECT_EQ(probes.size(), 7);
+  EXPECT_TRUE(compiles("a.ptx", instrument(code.module, code.kernel, probes, buffers), "-cubin"));
+  const std::string ptx = rewrite(code.module, code.kernel, staged, &facts).ptx;
+  for (const char* load : {"[s+16]", "[%rpd0+32]", "[%rpd0+40]", "[T+8]", "[G+0]"}) {
+    EXPECT_THAT(ptx.substr(0, ptx.find("bar.sync")), ::testing::HasSubstr(load));
+  }
+  EXPECT_TRUE(compiles("b.ptx", ptx, "-cubin"));
+  EXPECT_TRUE(compiles("c.ptx", rewrite(code.module, code.kernel, in_place, &facts).ptx, "-cubin"));
+}
+
 // Each instruction, and what it reaches.
 const std::vector<std::pair<std::string, std::string>> kAccesses = {
     {"@p ld.global.v2.u32 {r, s}, [a+8];", "read a+8: 1 of 8 by 0"},

@@ -9,9 +9,10 @@ from string import Template
 
 from ..facts import Change, Hidden, Unsafe
 from ..reading.bounds import may_stop_short
+from ..reading.held import check_named_plainly, find_any_table
 from ..reading.kernels import Kernel, body_of, nodes_on
 from ..reading.names import Unit
-from ..reading.tables import Table, find_table
+from ..reading.tables import Table
 from . import homes, host, hygiene, reads
 from .helpers import find_steps
 from .homes import HOMES
@@ -45,7 +46,7 @@ class Move:
             load["assembly"] |= any(word.code in ("asm", "__asm__") for word in words)
         hygiene.check_macros(unit, self.edit)
         homes.check_by_text(unit, self.change)
-        self.table = find_table(unit, self.use)
+        self.table = find_any_table(unit, self.use)
         self.home = self.table  # where the bytes are, once the declarations are changed
         self.align = self.use["align"]
         self.values: dict[str, str] = {}
@@ -57,6 +58,8 @@ class Move:
 
     def make(self) -> None:
         edit, table = self.edit, self.table
+        if table.is_held:
+            self._check_held()
         if table.parameter:
             self._check_parameter()
         else:
@@ -171,6 +174,15 @@ class Move:
     @property
     def prologue(self) -> Prologue:
         return self.patch.prologue(self.kernel.body, self.when)
+
+    def _check_held(self) -> None:
+        """A launch that makes no copy must not load the pointer sooner than it did."""
+        check_named_plainly(self.kernel, self.table)
+        is_behind_argument = "->" in self.table.spelling
+        if self.edit["storage"] and (
+            self.condition or (self.change["count_varies"] and is_behind_argument)
+        ):
+            raise Unsafe(f"only some launches would copy {self.table.spelling}")
 
     def _check_parameter(self) -> None:
         if self.table.space != "pointer" or not (self.edit["storage"] or self.edit["file_scope"]):
@@ -296,7 +308,8 @@ class Move:
         self.prologue.declarations.append(self._filled(self.edit["storage"]))
         fill = self._filled(self.edit["fill"]).replace(f"= {THREAD};", f"= {THREAD[1:-1]};")
         if table.space == "pointer":  # a launch that does not read it may give none
-            fill = f"if ({home})\n\t" + joined(fill).replace("\n", "\n\t")
+            test = f"{home.split('->')[0]} && {home}" if "->" in home else home
+            fill = f"if ({test})\n\t" + joined(fill).replace("\n", "\n\t")
         self.prologue.fills.append(fill)
         if is_raw:
             entry = "const " * table.is_const + table.type_at(self.kernel.body)
@@ -315,7 +328,8 @@ class Move:
         )
         # Nothing may write to what a restricted pointer reads, so it must not point to the copy.
         is_fixed = bool(qualifiers & {"const", "__restrict__", "__restrict"})
-        if table.is_member and (is_fixed or parameter.is_const or table.spelling.count(".") > 1):
+        is_nested = table.spelling.count(".") > 1
+        if table.is_held or (table.is_member and (is_fixed or parameter.is_const or is_nested)):
             if self.edit["storage"]:
                 self._stage()
             view = self._filled(self.edit["table"] or "$home", first=self.values["home"])

@@ -44,6 +44,7 @@ class Table:
     qualified: str = ""  # "::ns::table"
     declarations: list[Declared] = field(default_factory=list)
     parameter: Declared | None = None  # that it is, or is a member of
+    is_held: bool = False  # see held.py
 
     @property
     def rank(self) -> int:
@@ -119,7 +120,7 @@ def unit_of(project: Project, use: Use) -> Unit:
     return Unit(project, own)
 
 
-def _table(constants: Constants, space: str, declared: Declared, kind: str = "") -> Table:
+def table_of(constants: Constants, space: str, declared: Declared, kind: str = "") -> Table:
     name, unit = declared.name.code, constants.unit
     if not declared.is_simple or declared.holder.raw.has_error:
         raise Hidden(f"the declaration of {name} is not a plain one")
@@ -143,6 +144,14 @@ def _table(constants: Constants, space: str, declared: Declared, kind: str = "")
     )
 
 
+def member_at(layout: Layout | None, offset: int, spelling: str) -> tuple[Declared, int]:
+    """With the offset in that member."""
+    members = [each for each in (layout.members if layout else []) if each[0] <= offset]
+    if not members or [start for start, _ in members].count(members[-1][0]) > 1:
+        raise Hidden(f"the type of {spelling} hides the pointer")
+    return members[-1][1], offset - members[-1][0]
+
+
 def find_parameter(kernel: Kernel, use: Use) -> Table:
     parameters = parameters_of(kernel.definition)[: use["argument"] + 1]
     names = {word for each in parameters for word in WORD.findall(each.code)}
@@ -156,15 +165,11 @@ def find_parameter(kernel: Kernel, use: Use) -> Table:
     while use["space"] == "pointer" and not declared.pointers:
         if declared == parameter and len(declared.extents) == 1:
             break  # `const float w[]`
-        layout = kernel.constants.layout_of(declared)
-        members = [each for each in (layout.members if layout else []) if each[0] <= offset]
-        if not members or [start for start, _ in members].count(members[-1][0]) > 1:
-            raise Hidden(f"the type of {spelling} hides the pointer")
-        start, declared = members[-1]
-        spelling, offset = f"{spelling}.{declared.name.code}", offset - start
+        declared, offset = member_at(kernel.constants.layout_of(declared), offset, spelling)
+        spelling += f".{declared.name.code}"
     if offset != 0 or (declared.pointers and (declared.extents or use["space"] != "pointer")):
         raise Hidden(f"{spelling} is not what the PTX says")
-    table = _table(kernel.constants, use["space"], declared)
+    table = table_of(kernel.constants, use["space"], declared)
     table.spelling, table.parameter = spelling, parameter
     return table
 
@@ -182,7 +187,7 @@ def _find_local(unit: Unit, use: Use) -> Table:
     arrays = [each for each in found if each and each.extents and each.value]
     if len(arrays) != 1:
         raise Hidden("the PTX does not show where it is declared")
-    table = _table(Constants(unit, {}), "local", arrays[0])
+    table = table_of(Constants(unit, {}), "local", arrays[0])
     _check_size(table, use)
     return table
 
@@ -296,7 +301,7 @@ def _find_symbol(unit: Unit, use: Use) -> Table:
             raise Hidden(f"several functions declare a {name}")
         template = declared.holder.parent.items("parameters")
         given = dict(zip((WORD.findall(each.code)[-1] for each in template), arguments))
-        table = _table(Constants(unit, {}), use["space"], declared, given.get(declared.type, ""))
+        table = table_of(Constants(unit, {}), use["space"], declared, given.get(declared.type, ""))
         table.extents = [given.get(extent, extent) for extent in table.extents]
         table.declarations = found
         if len({(each.type, *each.extents) for each in definitions}) > 1:
@@ -327,6 +332,8 @@ def is_read_only(table: Table) -> bool:
     declared = table.declared
     if table.space != "pointer" or not declared:
         return table.is_const
+    if table.is_held:
+        return False  # __restrict__ speaks of the function that it is declared in
     code = declared.name.file.code[declared.declarator.start : declared.name.start]
     for word in WORD.findall(code):
         bodies = [macro.body for macro in table.unit.macros.get(word, [])] or [word]

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "programs/ptx/rewrites/rewrite.hpp"
+#include "programs/ptx/tables/languages.hpp"
 
 namespace readpath::ptx {
 namespace {
@@ -38,6 +39,9 @@ class Planner {
 
   std::vector<Layout> plan(const std::vector<Move>& moves) {
     if (moves.empty()) throw Refusal{Refusal::unchanged, "no table is moved"};
+    if (without_holders(kernel_, moves).size() < moves.size()) {
+      throw Refusal{Refusal::unsafe, "a table does not move with the one that holds its pointer"};
+    }
     std::map<std::size_t, Path> paths;
     for (const Move& move : moves) {
       const Table& table = kernel_.tables.at(move.table);
@@ -66,6 +70,7 @@ class Planner {
       const Table& table = kernel_.tables[i];
       if (table.group != group) continue;
       if (!table.obstacle.empty()) throw Refusal{Refusal::unsafe, table.obstacle};
+      if (!can_express(Language::cuda, table, path)) throw Refusal{Refusal::unsafe, kHeldPaths};
       if (table.compared) layout.bias = kBias;
       for (const Load& load : table.loads) {
         unchanged &= rewrite->is_already(table, load);

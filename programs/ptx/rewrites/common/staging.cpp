@@ -17,6 +17,21 @@ void find_thread(Snippet& out) {
   }
 }
 
+// Leaves it in %rpd0, as a global address.
+void load_pointer(Snippet& out, const Function& kernel, const Table& table) {
+  const std::optional<Holder>& holder = table.holder;
+  if (holder && holder->space != Space::pointer) {
+    out.add("ld.{}.u64 %rpd0, [{}+{}]", holder->space == Space::constant ? "const" : "global",
+            holder->name, holder->offset);
+  } else {
+    out.add("ld.param.u64 %rpd0, [{}+{}]", kernel.parameters[table.argument].name, table.offset);
+  }
+  out.add("cvta.to.global.u64 %rpd0, %rpd0");
+  if (!holder || holder->space != Space::pointer) return;
+  out.add("ld.global.u64 %rpd0, [%rpd0+{}]", holder->offset);
+  out.add("cvta.to.global.u64 %rpd0, %rpd0");
+}
+
 // The block's threads share out the bytes from `begin` to `end`.
 void copy_units(Snippet& out, const Layout& layout, const Part& part, int unit, std::int64_t begin,
                 std::int64_t end, StoreUnit store_unit) {
@@ -59,8 +74,7 @@ void stage(Rewriting& rewriting, const Layout& layout, StoreUnit store_unit) {
   for (const Part& part : layout.parts) {
     const Table& table = *part.table;
     if (part.home.empty()) {
-      out.add("ld.param.u64 %rpd0, [{}+{}]", kernel.parameters[table.argument].name, table.offset);
-      out.add("cvta.to.global.u64 %rpd0, %rpd0");
+      load_pointer(out, kernel, table);
       out.add("add.s64 %rpd0, %rpd0, {}", part.first);
     } else {
       out.add("mov.u64 %rpd0, {}", part.home);
