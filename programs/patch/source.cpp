@@ -131,7 +131,8 @@ Json edit_json(const ptx::Edit& edit) {
           {"table", edit.table},
           {"index", edit.index},
           {"narrow_index", edit.narrow_index},
-          {"entry", edit.entry}};
+          {"entry", edit.entry},
+          {"function", edit.function}};
 }
 
 // The change, and one for each table that a load chooses between with it. Empty if some of them

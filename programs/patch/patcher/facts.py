@@ -63,6 +63,7 @@ class Edit(TypedDict):
     index: str
     narrow_index: str
     entry: str
+    function: str
 
 
 class Change(TypedDict):

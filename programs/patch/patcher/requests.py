@@ -153,5 +153,6 @@ class Answerer:
                 change["count_varies"] and change["entries"],
                 entries if change["bytes"] else 0,
                 "replicated" in change["path"] and widths,
+                change["edit"]["function"] and (change["edit"]["fill"], widths),
             )
         )

@@ -87,10 +87,15 @@ std::vector<Moves> single_moves(const ptx::Module& module, const ptx::Kernel& ke
     LeftOut otherwise{LeftOut::inexpressible, std::string(name_of(kernel.language))};
     for (const Path path : wishes.paths) {
       if (!can_express(kernel.language, kernel.tables[group], path)) continue;
-      otherwise = {LeftOut::already_there};
       for (ptx::Move& move : moves) move.path = path;
       const auto refusal = why_not(module, kernel, moves, &facts);
-      if (!refusal || refusal->kind != ptx::Refusal::unchanged) singles.push_back(moves);
+      if (refusal && refusal->kind == ptx::Refusal::unsuited) {
+        otherwise = {LeftOut::unmovable, refusal->reason};
+      } else if (refusal && refusal->kind == ptx::Refusal::unchanged) {
+        otherwise = {LeftOut::already_there};
+      } else {
+        singles.push_back(moves);
+      }
     }
     for (const ptx::Move& move : moves) {
       tables[move.table].left_out = singles.size() > before ? LeftOut{} : otherwise;

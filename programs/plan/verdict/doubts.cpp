@@ -9,9 +9,11 @@ using ptx::Space;
 
 constexpr double kGainThatOutweighsRereads = 1.5;
 
+bool takes_shared_memory(Path path) { return is_staged(path) && path != Path::shuffle; }
+
 // Between all launches of the kernel, so that each must wait for the last.
 bool shares_one_copy(const ptx::Table& table, Path path) {
-  if (is_staged(path)) return false;
+  if (is_staged(path) || path == Path::registers) return false;
   if (table.space == Space::argument) return path != Path::constant_indexed;
   return table.space == Space::pointer && path != Path::ldg && path != Path::global;
 }
@@ -83,7 +85,7 @@ std::vector<Doubt> doubts_about(const Candidate& candidate, const VariantRecord&
         {Doubt::output_varies, 0, "",
          tables.empty() ? "" : assumption_text(tables[0], Assumption::output_varies, "")});
   }
-  const auto staged = std::ranges::find_if(variant.moves, is_staged, &ptx::Move::path);
+  const auto staged = std::ranges::find_if(variant.moves, takes_shared_memory, &ptx::Move::path);
   if (staged == variant.moves.end() || candidate.kernel->language != ptx::Language::cuda)
     return doubts;
   // What staging costs depends on the size of a block, which only some captures know of all

@@ -65,6 +65,7 @@ void add_bystander(Redeclaration& change, const Reader& reader, Path home) {
 }  // namespace
 
 std::optional<Path> new_home(const TableRecord& table, Path path) {
+  if (path == Path::registers) return std::nullopt;  // they are filled from where it is
   const bool in_bank = path == Path::constant || path == Path::constant_indexed;
   if (table.space == ptx::Space::constant && !in_bank) return Path::global;
   if (table.space == ptx::Space::global && in_bank) return Path::constant;

@@ -30,6 +30,10 @@ struct Edit {
   std::string index, narrow_index;
   /// Or what stands for each $read of an entry.
   std::string entry;
+
+  /// Declares the $function that `entry` calls, if each thread has a copy of its own. No barrier
+  /// then follows the fill, and `table` is what $held stands for. $codes >> $shift is the index.
+  std::string function;
 };
 
 /// Gives a symbol or a local table another declaration, and a pointer or an argument a copy.

@@ -15,8 +15,8 @@
 namespace readpath::ptx {
 
 inline constexpr std::array kMovePaths = {
-    Path::constant, Path::constant_indexed, Path::ldg, Path::global, Path::texture,
-    Path::shared,   Path::shared_replicated};
+    Path::constant, Path::constant_indexed,  Path::ldg,     Path::global,   Path::texture,
+    Path::shared,   Path::shared_replicated, Path::shuffle, Path::registers};
 
 /// Takes along the tables of the same group.
 struct Move {
@@ -68,7 +68,8 @@ struct Rewritten {
 };
 
 struct Refusal {
-  enum Kind { unsafe, unchanged, needs_run, too_large };
+  /// `unsuited`: the path is not for such a table, so it is not worth a variant.
+  enum Kind { unsafe, unchanged, needs_run, too_large, unsuited };
   Kind kind;
   std::string reason;
 };

@@ -24,7 +24,7 @@ inline bool never_already(const Table&, const Load&) { return false; }
 inline void nothing_to_prepare(Rewriting&, const Layout&) {}
 
 extern const Rewrite kToConstant, kToConstantIndexed, kToLdg, kToGlobal, kToTexture, kToShared,
-    kToSharedReplicated;
+    kToSharedReplicated, kToShuffle, kToRegisters;
 
 /// Null for a path that has no rewrite. A path without a case does not compile.
 constexpr const Rewrite* rewrite_to(Path path) {
@@ -43,9 +43,11 @@ constexpr const Rewrite* rewrite_to(Path path) {
       return &kToShared;
     case Path::shared_replicated:
       return &kToSharedReplicated;
-    case Path::param:      // would change the kernel's arguments
-    case Path::shuffle:    // needs every lane to be active
-    case Path::registers:  // holds a few entries only
+    case Path::shuffle:
+      return &kToShuffle;
+    case Path::registers:
+      return &kToRegisters;
+    case Path::param:  // would change the kernel's arguments
       break;
   }
   return nullptr;

@@ -59,10 +59,11 @@ class CompiledTest(TryTest):
         words = ["nvcc", "-arch=native", "app.cu", "-o", "app", *options]
         subprocess.run(words, cwd=self.folder, check=True)
 
-    def patched_and_checked(self, *options):
+    def patched_and_checked(self, *options, flags=()):
         """The program's one kernel."""
         self.build(*options)
-        (kernel,) = self.tried("--out=before.json", "--patch=a.diff", "--", "./app").values()
+        files = ("--out=before.json", "--patch=a.diff")
+        (kernel,) = self.tried(*files, *flags, "--", "./app").values()
         self.assertEqual(kernel["best"]["verdict"], "move")
         subprocess.run(["patch", "-sp1", "-i", "a.diff"], cwd=self.folder, check=True)
         self.build(*options)

@@ -7,6 +7,9 @@ from project import Project, change, compile_to_ptx, kernels_in
 
 POINTERS = ["of_void", "of_pointer", "of_restricted", "of_job"]
 NUMBERS = ["of_rows", "of_narrowed", "of_unsized", "of_second", "of_template", "of_local"]
+SMALL = ["of_unsized", "of_static", "of_local"]
+HOLDING = ["shuffle", "registers"]
+AT_AN_INDEX = r"ld\.(const|local|global\.nc)\.\w+\s+%\w+, \[%"
 
 
 class Kinds(unittest.TestCase):
@@ -120,6 +123,12 @@ class Kinds(unittest.TestCase):
         kernels = ["of_narrowed", "of_device", *POINTERS[1:]]
         self.move("texture", kernels, r"tex\.1d", r"ld\.global")
 
+    def test_shuffle(self):
+        self.move("shuffle", SMALL, r"(?s)activemask.*shfl\.sync", r"ld\.(const|local)")
+
+    def test_registers(self):
+        self.move("registers", SMALL, r"prmt|selp", AT_AN_INDEX)
+
     def test_a_path_that_cannot_read_the_type_is_withheld(self):
         changes = self.changes("ldg", ["of_struct", "of_bool", "of_float3"])
         changes += self.changes("shared_replicated", ["of_struct", "of_merged"])
@@ -145,6 +154,56 @@ class Kinds(unittest.TestCase):
         built = kernels_in(compile_to_ptx(self.project.folder / "by_hand.cu"))
         for name, path in paths.items():
             self.assertIn("ld.shared" if path == "shared" else "%ntid.x", built[name], name)
+
+
+class SmallTables(unittest.TestCase):
+    TABLES = (
+        ("unpacks", "levels"),
+        ("codec::decodes<3>", "codebook"),
+        ("nests", "steps"),
+        ("of_halves", "halves"),
+    )
+
+    @classmethod
+    def setUpClass(cls):
+        cls.project = Project(cls.addClassCleanup, "small.cu")
+
+    def move(self, path, **more):
+        """The source, and the kernels that were changed. No other may be."""
+        changes = [change(kernel, table, path, **more) for kernel, table in self.TABLES]
+        changes.append(change("of_pointer", "argument 1", path, bytes=16))
+        source, built = self.project.build(changes)
+        moved = {each["kernel"]: built.pop(each["kernel"]) for each in changes}
+        for name, code in built.items():
+            self.assertCountEqual(opcodes(code), opcodes(self.project.kernels[name]), name)
+        self.assertNotIn(".local", "".join(moved.values()))
+        return source, moved
+
+    def test_four_codes_share_three_permutes(self):
+        source, moved = self.move("registers")
+        self.assertEqual(moved["unpacks"].count("prmt"), 3)
+        self.assertIn("(levels_held, codes, 4 * k) : levels[codes >> 4 * k & 15])", source)
+        self.assertIn("__constant__ float codebook[8];", source)
+        self.assertIn("if (scales) memcpy(scales_registers, scales, 16);", source)
+        for name, code in moved.items():
+            self.assertTrue(name == "of_pointer" or not re.search(AT_AN_INDEX, code), name)
+
+    def test_every_shuffle_is_behind_a_test_of_the_lanes(self):
+        source, moved = self.move("shuffle", keeps_both=True)
+        for name, code in moved.items():
+            self.assertEqual(code.count("activemask"), code.count("shfl.sync"), name)
+            self.assertRegex(code, r"(?s)%tid\.z.*activemask", name)
+        self.assertLess(source.index("codebook_shuffle = codebook"), source.index(">= n) return"))
+
+    def test_what_is_not_a_plain_read_of_a_number_is_withheld(self):
+        tables = {"by_reference": "codebook", "by_address": "codebook"}
+        tables |= {"of_rows": "rows", "of_enum": "shapes"}
+        changes = [change(*each, path) for each in tables.items() for path in HOLDING]
+        self.assertEqual({p["kind"] for p in self.project.placements(changes)}, {"withheld"})
+
+
+def opcodes(code):
+    return re.findall(r"(?m)^\s*([a-z][\w.]*)\s", code)
 
 
 def follow(words, source, kernel, table):

@@ -153,7 +153,7 @@ TEST(Moves, AreRefusedWithTheReason) {
   const std::string read = "ld.global.u32 %r1, [T];";
   const std::string writer = ".global .u32 T[4]; .entry w() { st.global.u32 [T], 1; }";
   EXPECT_THAT(reason(kLookUp, kConstantT, Path::constant), HasSubstr("through constant already"));
-  EXPECT_THAT(reason(kLookUp, kConstantT, Path::shuffle), HasSubstr("no pass"));
+  EXPECT_THAT(reason(kLookUp, kConstantT, Path::param), HasSubstr("no pass"));
   EXPECT_THAT(reason(read, writer, Path::constant), HasSubstr("another kernel may write it"));
   EXPECT_THAT(reason("griddepcontrol.wait;" + read, writer, Path::shared),
               HasSubstr("still be writing"));

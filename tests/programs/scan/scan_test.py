@@ -178,7 +178,8 @@ class ScanTest(Scanning):
         self.assertEqual(len(files), 15)
         self.assertCountEqual(files, (self.folder / "out/x").iterdir())
         self.assertIn("ld.global.nc", (self.folder / "out/x/k.T.ldg.ptx").read_text())
-        self.assertEqual({m["path"] for m in moves if m["reason"]}, {"constant", "texture"})
+        refused = {m["path"] for m in moves if m["reason"]}
+        self.assertEqual(refused, {"constant", "texture", "shuffle", "registers"})
         self.assertIn("--emit 'a.ptx'", self.scan(text, "--emit", "a.ptx", code=2).stderr)
 
     def test_bad_input_gets_its_cause(self):

@@ -257,7 +257,8 @@ def settle(patch: Patch, table: Table, change: Change) -> tuple[Table, int]:
     use, edit = change["use"], change["edit"]
     old = HOMES.get(table.space)
     new = edit["home"] or old or HOMES["global"]
-    needs_words = bool(edit["storage"]) and copies_words(table, use["bytes"])
+    copies_all = bool(edit["storage"]) and change["path"] != "shuffle"
+    needs_words = copies_all and copies_words(table, use["bytes"])
     wanted = max(use["widest_anywhere"], WORD_BYTES * needs_words, use["align"])
     align = wanted if wanted > use["align"] else 0
     is_twinned = new != old and change["keeps_both"] and table.space != "local"

@@ -17,7 +17,7 @@ IN_KERNELS += "value threadIdx blockDim x y z __syncthreads"
 
 
 def _words_of(edit: Edit) -> set[str]:
-    code = " ".join(re.sub(r"\$\w+", "", str(part)) for part in edit.values())
+    code = " ".join(re.sub(r"\$\w+|//.*", "", str(part)) for part in edit.values())
     changes_reads = edit["table"] or edit["entry"] or edit["file_scope"]
     words = set(WORD.findall(f"{code} {IN_DECLARATIONS} {IN_KERNELS if changes_reads else ''}"))
     return words | {EXPANSIONS[word] for word in words & EXPANSIONS.keys()}

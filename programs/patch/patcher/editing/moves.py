@@ -14,6 +14,7 @@ from ..reading.names import Unit
 from ..reading.tables import Table, find_table
 from . import homes, host, hygiene, reads
 from .helpers import find_steps
+from .holding import Holder
 from .homes import HOMES
 from .patch import Patch, Prologue, counter, joined
 from .shapes import (
@@ -75,6 +76,11 @@ class Move:
         if table.space == "pointer" and not edit["entry"] and not edit["index"]:
             return self._repoint()
         steps = [] if table.parameter else find_steps(self.kernel, table, self.loads)
+        if edit["function"]:
+            # Even if no launch so far had a block of several rows, a lane must find its own entry.
+            values = {**self.values, "copy": self._local(self.change["path"]), "thread": THREAD}
+            holder = Holder(self.patch, self.kernel, table, self.home, steps, self.loads)
+            return holder.hold(self.change, self.prologue, self.guard, values)
         if edit["storage"]:
             self._stage()
         reader = reads.Reader(self.patch, self.kernel, table, self.home, steps, self.loads)

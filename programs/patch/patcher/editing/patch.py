@@ -59,6 +59,7 @@ class Patch(Replacements):
         self.prologues: dict[Node, dict[str, Prologue]] = {}  # by body and guard
         self.guards: dict[Node, dict[str, str]] = {}  # their names, by body and condition
         self.helpers: dict[Declared, Helper] = {}
+        self._functions: dict[str, list[Declared]] = {}  # their callers, by their code
         self._heads: dict[Node, dict[Node, str]] = {}  # by declaration and declarator
         self._names: dict[tuple[str, Hashable, Node | None], str] = {}
         self._claims: dict[Hashable, Hashable] = {}
@@ -108,6 +109,11 @@ class Patch(Replacements):
             file, line, indent + lay_out(code, file, start, indent) + file.newline_at(start)
         )
 
+    def add_function(self, code: str, caller: Declared) -> None:
+        """Once, above the first of its callers, which are all in one file."""
+        caller.name.file.check_editable()
+        self._functions.setdefault(code, []).append(caller)
+
     def include(self, header: str, before: Declared) -> None:
         """With the file's other includes, or else above its first code."""
         file = before.name.file
@@ -121,6 +127,8 @@ class Patch(Replacements):
             self.insert(file, at, f"#include <{header}>{file.newline_at(at)}")
 
     def finish(self) -> str:
+        for code, callers in self._functions.items():
+            self.declare_before(min(callers, key=lambda each: each.start), code)
         for holder, heads in self._heads.items():
             self._split(holder, heads)
         for body, prologues in self.prologues.items():

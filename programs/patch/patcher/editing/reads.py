@@ -32,7 +32,7 @@ def is_shadowed(kernel: Kernel, table: Table) -> bool:
     return len(rows) > MOST_RENAMED_LINES or bool(table.unit.macros_naming(table.name, kernel.body))
 
 
-def _pieces(template: str, **values: list[Piece]) -> list[Piece]:
+def pieces(template: str, **values: list[Piece]) -> list[Piece]:
     parts = re.split(rf"\$({'|'.join(values)})\b", template)
     return [
         piece for at, part in enumerate(parts) for piece in (values[part] if at % 2 else [part])
@@ -328,7 +328,7 @@ class Reader:
         entry = access.indices[-1].parent.parent
         if "unsigned($index)" in template and len(flat) == 3:
             flat = flat[1:2]
-        self.patch.replace(entry, name, "[", *_pieces(template, index=flat), "]")
+        self.patch.replace(entry, name, "[", *pieces(template, index=flat), "]")
 
     def replace_entries(self, guard: str, template: str) -> None:
         """$read is the read as it was, from the table's home."""
@@ -354,7 +354,7 @@ class Reader:
                 if access.load and not is_entry:
                     raise Hidden(f"{table.name} is not only read by subscripts")
                 read = self._read(access if is_entry else replace(access, whole=target), name)
-                new = _pieces(template, read=read, index=[access.indices[0]])
+                new = pieces(template, read=read, index=[access.indices[0]])
                 self.patch.replace(
                     target, *([f"({guard} ? ", *new, " : ", target, ")"] if guard else new)
                 )

@@ -26,7 +26,7 @@ void declare_homes(Rewriting& rewriting, const Layout& layout) {
     if (is_symbol(table)) {
       const Variable& variable = rewriting.module.variables[table.variable];
       const bool stays = table.space == Space::constant && part.home_space == StateSpace::constant;
-      if (!stays) {
+      if (!stays || layout.aligns_home) {
         edits.variables[table.variable] = fmt::format(
             "{}{}{} {}.align {} {} {};", variable.linkage == ".common" ? ".weak" : variable.linkage,
             variable.linkage.empty() ? "" : " ", space,

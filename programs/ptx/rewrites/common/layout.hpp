@@ -34,6 +34,7 @@ struct Layout {
   std::int64_t bytes = 0;
   std::int64_t bias = 0;          // the handle of the layout's first byte
   bool in_place = false;          // the tables and their addresses stay, and only the loads change
+  bool aligns_home = false;       // to a word, even where it stays in constant memory
   int narrowest = 0, widest = 0;  // of its loads
   int word = 4;                   // the bytes of a texel, or of what each lane has its own copy of
   std::int64_t constant_bytes = 0;  // that `name` takes in constant memory

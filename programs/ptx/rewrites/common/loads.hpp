@@ -20,6 +20,8 @@ class LoadWriter {
   /// The same, kept inside a copy of the layout.
   void find_offset_in_copy();
   void add_rest();
+  /// Whether the offset may lie outside the table.
+  bool needs_clamp() const;
 
   /// Finds the address in the table's home, in %rpd0 plus `rest`.
   void find_in_home();
@@ -39,7 +41,6 @@ class LoadWriter {
  private:
   const Term& address() const { return old_.terms[count_]; }
   bool named() const { return address().name == parts_[0]->table->name; }
-  bool needs_clamp() const;
   std::int64_t last_offset(std::int64_t bytes) const;
   void choose_home(bool clamp);
 

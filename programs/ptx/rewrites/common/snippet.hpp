@@ -17,6 +17,10 @@ class Snippet {
     text_ += fmt::format("\t{}{}{};\n", guard_, guard_.empty() ? "" : " ",
                          fmt::format(instruction, std::forward<Values>(values)...));
   }
+  /// Has no guard but `condition`, such as "@%rpp ".
+  void branch(std::string_view condition, std::string_view label) {
+    text_ += fmt::format("\t{}bra {};\n", condition, label);
+  }
   void label(std::string_view name) { text_ += fmt::format("{}:\n", name); }
 
   std::string text() const {

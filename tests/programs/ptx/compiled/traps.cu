@@ -237,6 +237,41 @@ extern "C" __global__ void fetches(unsigned* out, unsigned long long texture) {
   asm("tex.1d.v4.u32.s32 {%0, _, _, _}, [%1, {%2}];" : "=r"(*out) : "l"(texture), "r"(threadIdx.x));
 }
 
+// For the paths that hold a table in registers.
+__constant__ signed char levels[16];
+__device__ unsigned short halves[13];
+__constant__ unsigned codebook[32];
+__device__ unsigned few_words[7];
+
+KERNEL(packed_codes) {
+  FOR_OWN_ITEM;
+  const unsigned codes = in[t];
+  unsigned straight = 0, crossed = 0;
+  for (int k = 0; k < 4; ++k) {
+    straight |= static_cast<unsigned>(levels[codes >> 4 * k & 15] & 255) << 8 * k;
+    crossed |= static_cast<unsigned>(levels[codes >> (28 - 4 * k) & 15] & 255) << 8 * k;
+  }
+  out[t] = straight * 3 + crossed * levels[codes % 13] + levels[codes >> 6 & 15];
+}
+
+// Lanes part in a branch, in a loop and at a return, and whole warps read between those.
+KERNEL(lanes_part) {
+  FOR_OWN_ITEM;
+  unsigned x = in[t];
+  x += codebook[x & 31] + halves[x % 13] + few_words[x % 7];
+  if (x & 256) x += codebook[x >> 27] / (x | 1) + halves[x % 11];
+#pragma unroll 1
+  for (unsigned k = x & 3; k > 0; --k) x = x * 5 + codebook[x >> 9 & 31] + few_words[x % 5];
+  out[t] = x;
+  if (x & 16) return;
+  out[t] += codebook[x >> 5 & 31];
+}
+
+KERNEL(small_pointer, const unsigned char* table) {
+  FOR_OWN_ITEM;
+  out[t] = table[in[t] & 15] * 256 + table[in[t] >> 20 & 15];
+}
+
 KERNEL(no_tables) {
   FOR_OWN_ITEM;
   out[t] = t;

@@ -34,6 +34,9 @@ TABLES = {
     "reads_refilled": "refilled",
     "address_escapes": "other_words*",
     "table_or_scratch": "words*",
+    "packed_codes": "levels",
+    "lanes_part": "codebook few_words halves",
+    "small_pointer": "pointer",
     "no_tables": "",
 }
 # These depend on what the compiler makes of them.
