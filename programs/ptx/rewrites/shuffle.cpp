@@ -27,7 +27,7 @@ void prepare(Rewriting& rewriting, const Layout& layout) {
   Snippet out;
   find_first_entry(out, rewriting, layout.parts[0], "%" + layout.name + "_table");
   out.add("mov.u32 %rp0, %laneid");
-  out.add("rem.u32 %rp0, %rp0, {}", held.entries);
+  out.add("min.u32 %rp0, %rp0, {}", held.entries - 1);
   out.add("mad.wide.u32 %rpd0, %rp0, {}, %{}_table", held.width, layout.name);
   out.add("ld.global.nc.u{} %{}_own, [%rpd0]", 8 * held.width, layout.name);
   rewriting.edits.prologues[rewriting.kernel.function] += fmt::format(

@@ -27,6 +27,13 @@ TEST(ChoiceOfMoves, TakesEveryOtherPath) {
   EXPECT_EQ(code.tables[code.index_of("U")].left_out.kind, LeftOut::not_selected);
 }
 
+TEST(ChoiceOfMoves, SaysWhyThePathThatWasAskedForDoesNotSuit) {
+  Lookups code;
+  const Wishes wishes{.tables = {"T"}, .paths = {Path::shuffle}};
+  EXPECT_TRUE(single_moves(code.module, code.kernel, code.facts, wishes, code.tables).empty());
+  EXPECT_THAT(code.tables[code.index_of("T")].left_out.detail, ::testing::HasSubstr("32 entries"));
+}
+
 TEST(ChoiceOfMoves, LeavesAStreamUnlessItIsNamed) {
   for (const bool named : {false, true}) {
     Lookups code;

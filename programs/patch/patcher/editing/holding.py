@@ -128,7 +128,12 @@ class Holder(Reader):
     def _replace_reads(self, body: Node, template: str, held: str, when: str) -> None:
         """Unless `when` holds, a read stays as it was."""
         table = self.table
-        if not self._only_reads(body):
+        others = [each for each in self.accesses[body] if each.kind not in ("read", "size")]
+        if (
+            not all(map(self._may_stay, others))
+            or self._macros(body)
+            or self._is_passed_whole(body)
+        ):
             raise Hidden(f"{table.name} is not only read by subscripts")
         for access in self.accesses[body]:
             if table.is_in_function and (when or access.kind != "read"):
@@ -151,6 +156,22 @@ class Holder(Reader):
             self.patch.replace(
                 target, *([f"({when} ? ", *call, " : ", target, ")"] if when else call)
             )
+
+    def _may_stay(self, access: Access) -> bool:
+        """Whether it cannot write, and is under an #if that has none of this build's reads."""
+        table, file = self.table, access.name.file
+        if table.parameter or not (table.is_const or table.space == "constant"):
+            return False
+        places = [
+            file.line_starts[frame["line"] - 1]
+            for load in self.loads
+            for frame in load["frames"]
+            if frame["file"] and self.unit.project.open(frame["file"]) == file
+        ]
+        return not table.is_in_function and any(
+            first <= access.name.start < last and not any(first <= at < last for at in places)
+            for first, last, _ in file.branches
+        )
 
     def _check_read(self, access: Access) -> None:
         self._check_macro_arguments(access, needs_value=True)

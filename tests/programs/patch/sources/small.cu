@@ -13,6 +13,9 @@ enum class Shape : int { disc, box };
 __constant__ Shape shapes[4];
 
 __device__ __forceinline__ uint32_t four(uint32_t codes) {
+#ifdef FIRST_ONLY
+  return *reinterpret_cast<const uint32_t*>(levels);
+#endif
   uint32_t packed = 0;
   for (int k = 0; k < 4; ++k) packed |= uint32_t(uint8_t(levels[codes >> 4 * k & 15])) << 8 * k;
   return packed;
