@@ -28,7 +28,8 @@ def compile_to_ptx(source, *options):
 
 def kernels_in(ptx):
     """The code of each, by its demangled name, less what differs between two compilations."""
-    text = re.sub(r"(?m)^\s*\.loc\s.*\n|\s*//.*", "", ptx.decode("latin-1"))
+    text = re.sub(r"(?m)^}(?=\s*// end inline asm)", "\t}", ptx.decode("latin-1"))
+    text = re.sub(r"(?m)^\s*\.loc\s.*\n|\s*//.*", "", text)
     text = re.sub(r"(?<=\$L__BB)\d+|(?<=depot)\d+|_ZN\w*_INTERNAL_\w+", "", text)
     text = re.sub(r"\n\s*\n", "\n", text)
     entries = re.findall(r"(?ms)\.entry (\w+)\((.*?)^}", text)
