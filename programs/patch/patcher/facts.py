@@ -72,6 +72,7 @@ class Edit(TypedDict):
     index: str
     narrow_index: str
     entry: str
+    function: str
 
 
 class Change(TypedDict):
