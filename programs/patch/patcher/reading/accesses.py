@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from .files import Macro
-from .names import Unit, declared_in, parameters_of
+from .names import Declared, Unit, declared_in, parameters_of
 from .syntax import Node, call_taking, callee_name, whole_name
 
 LOADS = ("__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu", "__ldcv")
@@ -87,8 +87,34 @@ def binds_reference(unit: Unit, value: Node, allow_const: bool) -> bool:
     return any("&" in code and not (allow_const and "const" in code) for code in found)
 
 
-def _is_for_compiler(mention: Node) -> bool:
+def _must_be_constant(unit: Unit, value: Node, seen: set[Declared]) -> bool:
+    """As a label, an extent or a template's argument must, and a `const` that one of them names."""
+    for node in (value, *value.ancestors()):
+        parent = node.parent
+        if node.type in ("compound_statement", "lambda_expression"):
+            break
+        is_tested = node.is_field("condition", "if_statement")
+        if (
+            node.type in ("template_argument_list", "enumerator", "static_assert_declaration")
+            or node.is_field("value", "case_statement")
+            or node.is_field("size", "array_declarator")
+            or (is_tested and re.match(r"if\s+constexpr\b", parent.code))
+        ):
+            return True
+        declared = declared_in(parent) if node.is_field("value", "init_declarator") else None
+        if declared and declared.is_const and declared.scope and declared not in seen:
+            seen.add(declared)
+            is_asked = "constexpr" in unit.qualifiers(declared)
+            return is_asked or any(_must_be_constant(unit, n, seen) for n in unit.uses_of(declared))
+    return False
+
+
+def _is_for_compiler(unit: Unit, mention: Node) -> bool:
     """Only its constant value or address counts, and a copy has neither."""
+    found = unit.lookup(whole_name(mention).code, mention) if mention.type == "identifier" else []
+    is_constant = any("constexpr" in unit.qualifiers(each) for each in found)
+    if is_constant and _must_be_constant(unit, mention, set()):
+        return True
     holder = mention.inside("declaration", "compound_statement")
     words = (
         {child.code for child in holder.children}
@@ -124,7 +150,7 @@ def access_at(unit: Unit, mention: Node, rank: int) -> Access:
 
     if _is_measured(unit, outer) or mention.inside("sizeof_expression", "decltype"):
         return access("size")
-    if _is_for_compiler(mention):
+    if _is_for_compiler(unit, mention):
         is_value = has_entry and parent.type != "pointer_expression"
         return access("size" if is_value and not binds_reference(unit, outer, False) else "other")
     if parent.is_doubtful and parent.type not in ("compound_statement", "for_statement"):
