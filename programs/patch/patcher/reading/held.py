@@ -52,5 +52,8 @@ def check_named_plainly(kernel: Kernel, table: Table) -> None:
     if not is_near or {(each.scope, each.path) for each in found} != {(root.scope, root.path)}:
         raise Unsafe(f"{outer} means something else at the start of {kernel.name}")
     helpers = unit.reached_from(kernel.body)[1:]
-    if not table.mentions_within(kernel.body) or any(map(table.mentions_within, helpers)):
+    is_shared = any(map(table.mentions_within, helpers)) or (
+        not root.scope and any(unit.macros_naming(outer, each) for each in helpers)
+    )
+    if is_shared or not table.mentions_within(kernel.body):
         raise Unsafe(f"{table.spelling} is read outside {kernel.name}, or by another name")
