@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from string import Template
 
-from ..facts import Change, Hidden, Unsafe
+from ..facts import Change, Hidden, Load, Unsafe
 from ..reading.accesses import Access
 from ..reading.kernels import body_of
 from ..reading.names import Declared, Unit, precedes
 from ..reading.syntax import Node, outermost
+from ..reading.tables import Table
 from .helpers import Handed, check_captured, hand_down
 from .patch import Prologue, joined
 from .reads import Reader, pieces
@@ -41,11 +42,19 @@ def codes_and_shift(unit: Unit, index: Node) -> tuple[Piece, Piece]:
     return _operands(index, ">>") or (index, "0")
 
 
+def check_numbers(table: Table, loads: list[Load]) -> None:
+    entry, widths = table.entry, {load["width"] for load in loads}
+    is_number = entry and re.fullmatch(NUMBERS, entry.builtin) and widths == {entry.size}
+    if table.rank != 1 or not is_number:
+        raise Unsafe(f"{table.name} is not a row of numbers that are read whole")
+
+
 class Holder(Reader):
     def hold(self, change: Change, prologue: Prologue, guard: str, values: dict[str, str]) -> None:
         """`values` has the kernel's names for the home, the copy and the thread."""
         table, body, edit = self.table, self.kernel.body, change["edit"]
         self._check_entries(guard)
+        self._check_other_names()
         values = {**values, "type": table.type_at(body)}
         storage, fill, held = (
             Template(code).substitute(values)
@@ -68,11 +77,7 @@ class Holder(Reader):
             self._replace_reads(body_of(step.callee), entry, name, name)
 
     def _check_entries(self, guard: str) -> None:
-        table, entry = self.table, self.table.entry
-        widths = {load["width"] for load in self.loads}
-        is_number = entry and re.fullmatch(NUMBERS, entry.builtin) and widths == {entry.size}
-        if table.rank != 1 or not is_number:
-            raise Unsafe(f"{table.name} is not a row of numbers that are read whole")
+        table = self.table
         is_dependent = "<" in table.spelling or any(
             each.is_template_parameter
             for word in self.unit.words(" ".join([table.type, *table.extents]))
@@ -120,6 +125,8 @@ class Holder(Reader):
             or not all(map(sees_it, readers))
         ):
             raise Hidden(f"no function can be declared above {first.name.code}")
+        if file.is_included_twice:
+            raise Hidden(f"{file.name} is included twice, so it can define no function")
         owner = (code, file, first.path, tuple(branches))
         name = self.patch.fresh(f"read_by_{path}", self.unit.files_seeing(first), owner)
         self.patch.add_function(Template(code).substitute(function=name), first)
@@ -174,7 +181,7 @@ class Holder(Reader):
         )
 
     def _check_read(self, access: Access) -> None:
-        self._check_macro_arguments(access, needs_value=True)
+        self._check_value_serves(access)
         check_captured(access.name)
         index = access.indices[0]
         is_entry = access.whole.type == "binary_expression" or access.whole == index.parent.parent

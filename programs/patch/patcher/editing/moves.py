@@ -15,7 +15,7 @@ from ..reading.names import Unit
 from ..reading.tables import Table
 from . import homes, host, hygiene, reads
 from .helpers import find_steps
-from .holding import Holder
+from .holding import Holder, check_numbers
 from .homes import HOMES
 from .patch import Patch, Prologue, counter, joined
 from .shapes import (
@@ -57,6 +57,12 @@ class Move:
     def kernel(self) -> Kernel:
         return Kernel(self.unit, self.use)
 
+    @cached_property
+    def tables(self) -> list[Table]:
+        """As each instantiation has it: their entries may differ in all but size."""
+        others = (find_any_table(self.unit, change["use"]) for change in self.changes[1:])
+        return [self.table, *others]
+
     def make(self) -> None:
         edit, table = self.edit, self.table
         if table.is_held:
@@ -80,6 +86,9 @@ class Move:
             return self._repoint()
         steps = [] if table.parameter else find_steps(self.kernel, table, self.loads)
         if edit["function"]:
+            for each, change in zip(self.tables, self.changes):
+                check_numbers(each, self.loads)
+                type_of_copy(Kernel(self.unit, change["use"]), each, at_file_scope=False)
             # Even if no launch so far had a block of several rows, a lane must find its own entry.
             values = {**self.values, "copy": self._local(self.change["path"]), "thread": THREAD}
             holder = Holder(self.patch, self.kernel, table, self.home, steps, self.loads)
@@ -360,8 +369,9 @@ class Move:
 
     def _replace_entries(self, reader: reads.Reader) -> None:
         table, is_texture = self.table, "tex1Dfetch" in self.edit["entry"]
-        builtin = table.entry.builtin if table.entry else ""
-        if not re.fullmatch(TEXELS if is_texture else LOADABLE, builtin) or not table.rank:
+        builtins = [each.entry.builtin if each.entry else "" for each in self.tables]
+        readable = TEXELS if is_texture else LOADABLE
+        if not all(re.fullmatch(readable, each) for each in builtins) or not table.rank:
             raise Unsafe(f"{self.change['path']} cannot read the type of {table.name}")
         if any("__host__" in self.unit.qualifiers(step.callee) for step in reader.steps):
             raise Unsafe(f"a function that reads {table.name} also runs on the host")

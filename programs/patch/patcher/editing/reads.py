@@ -7,13 +7,14 @@ from dataclasses import replace
 from string import Template
 
 from ..facts import Hidden, Load, Unsafe
-from ..reading.accesses import GLOBAL_ONLY, LOADS, SPACE_HINTS, Access, unbracketed
+from ..reading.accesses import GLOBAL_ONLY, LOADS, SPACE_HINTS, Access, access_at, unbracketed
 from ..reading.addresses import addresses_of, decays, is_compared, lets_address_out, may_run
 from ..reading.constants import Constants
 from ..reading.effects import changes_variables, is_repeatable
 from ..reading.files import WORD
 from ..reading.kernels import Kernel, body_of
 from ..reading.names import declared_by, function_around
+from ..reading.references import ADDRESS, uses_as_object
 from ..reading.syntax import Node, bracketed, call_taking, callee_name, mentions_in
 from ..reading.tables import Table
 from .helpers import Handed, Step, check_captured, hand_down
@@ -90,6 +91,35 @@ class Reader:
         for call in (node for node in access.name.ancestors() if node.type == "call_expression"):
             if any(re.search(signs, m.body) for m in self.unit.macros_in(callee_name(call))):
                 raise Hidden(f"the macro {callee_name(call)} is given {self.table.name}")
+
+    def _check_value_serves(self, access: Access) -> None:
+        """The read becomes a call, whose result is a temporary."""
+        self._check_macro_arguments(access, needs_value=True)
+        if not access.load and uses_as_object(self.unit, access.whole):
+            raise Unsafe(f"a reference or a pointer is made to an entry of {self.table.name}")
+
+    def _check_other_names(self) -> None:
+        """A function that has the struct may change the pointer, or measure from it."""
+        table = self.table
+        if table.space != "pointer" or not table.parameter or not table.is_member:
+            return
+        root = table.parameter
+        body, *helpers = self.unit.reached_from(self.kernel.body)
+        members = [node.parent for node in mentions_in(root.name.code, body)]
+        has_struct = any(each.is_field("function", "call_expression") for each in members) or (
+            not root.scope and any(root.name.code in self.unit.words(h.code) for h in helpers)
+        )
+        for helper in helpers if has_struct else ():
+            for node in mentions_in(table.name, helper):
+                is_field = node.is_field("field", "field_expression")
+                found = [] if is_field else self.unit.lookup(table.name, node)
+                if (
+                    (is_field or node.type == "identifier")
+                    and not any(function_around(each.name) for each in found)
+                    and access_at(self.unit, node, 1).kind not in ("read", "size")
+                ):
+                    where = f"{node.file.name}:{node.lines[0]}"
+                    raise Unsafe(f"{where} may change {table.spelling}, or use its address")
 
     def unwrap_loads(self, guard: str) -> None:
         """__ldg and its like fault on anything but global memory."""
@@ -179,6 +209,7 @@ class Reader:
         is_whole = not guard and bool(WORD.fullmatch(view.split("::")[-1]))
         self._check(index, is_whole)
         self._check_addresses()
+        self._check_other_names()
         old = self.home.qualified if table.is_in_function else table.qualified or table.spelling
         old += "[0]" * (table.rank - 1) if index else ""
         is_builtin = bool(table.entry and table.entry.builtin)
@@ -281,6 +312,8 @@ class Reader:
                     raise Hidden(f"{table.name} is used as an array, which a pointer is not")
                 if access.kind == "write":
                     raise Unsafe(f"the source writes to {table.name}")
+                if index and ADDRESS in uses_as_object(self.unit, access.whole):
+                    raise Hidden(f"{table.name} is used as more than a table")
                 if index and access.kind == "read" and (access.load or self._is_nested(access)):
                     raise Hidden(f"{table.name} is used as more than a table")
 
@@ -339,7 +372,7 @@ class Reader:
             if not self._only_reads(body):
                 raise Hidden(f"{table.name} is not only read by subscripts")
             for access in (each for each in accesses if each.kind == "read"):
-                self._check_macro_arguments(access, needs_value=True)
+                self._check_value_serves(access)
                 is_twin = self.home.spelling != table.spelling
                 name: list[Piece] = (
                     [self.home.qualified or self.home.spelling] if is_twin else [access.name]

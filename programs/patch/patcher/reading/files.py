@@ -163,6 +163,23 @@ class File:
             found += [each for each in file.includers if each not in found]
         return [file for file in found if not file.includers] or [self]
 
+    @cached_property
+    def is_included_twice(self) -> bool:
+        """By one unit, with no guard to stop that."""
+        return any(self._inclusions(unit.closure, DEEPEST_INCLUDE) > 1 for unit in self.units)
+
+    def _inclusions(self, files: list[File], depth: int) -> int:
+        starts = {start for start, _, _ in self.branches}
+        is_guarded = any(
+            (d[1], d[2].strip()) == ("pragma", "once")
+            or (d[1].startswith("if") and d.end() not in starts)
+            for d in self.directives
+        )
+        if is_guarded or not depth:
+            return 1
+        includers = [file for file in files for _, each in file.includes if each is self]
+        return sum(file._inclusions(files, depth - 1) for file in includers) or 1
+
     @property
     def is_header(self) -> bool:
         return self.path.suffix not in (".cu", ".cpp", ".cc", ".cxx") or bool(self.includers)
