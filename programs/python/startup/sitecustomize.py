@@ -13,11 +13,5 @@ if sys.hexversion >= 0x03090000:
 # The program finds its path as it would alone, and the sitecustomize that this one hides.
 _folder = os.path.dirname(os.path.abspath(__file__))
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != _folder]
-_this = sys.modules.pop(__name__)
-try:
-    __import__(__name__)
-except ImportError as error:
-    if getattr(error, "name", __name__) != __name__:
-        raise
-finally:
-    sys.modules.setdefault(__name__, _this)
+_this = sys.modules.pop(__name__)  # Python 2 clears a module that nothing holds
+__import__(__name__)  # if there is none, `site` expects this very error

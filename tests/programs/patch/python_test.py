@@ -115,17 +115,34 @@ def main(STEPS_device):
             SCRIPT.replace("STEPS = np.arange(256)", "from tables import STEPS"): False,
             shared: True,
             shared + "ALL[0] = 1": False,
+            SCRIPT.replace("STEPS = ", "ALL = STEPS = ") + "ALL[0] = 1": False,
+            SCRIPT.replace("STEPS = np.arange(256)", "import t; STEPS = t.ALL"): False,
+            SCRIPT + "same = STEPS.astype(int, copy=False); same += 1": False,
+            SCRIPT + "fill(STEPS[...])": False,
+            SCRIPT + "def copy(to, a): to[:] = a\ncopy(STEPS, data)": False,
+            SCRIPT + "globals()['STEPS'][0] = 1": False,
         }
         for script, stays in scripts.items():
             with self.subTest(script):
                 self.assertEqual(self.project(script).ask({})["tables"][0]["read_only"], stays)
-        user = {"main.py": "from app import STEPS as S\nS[0] = 1"}
-        self.assertFalse(self.project(others=user).ask({})["tables"][0]["read_only"])
+        for line in ("from app import STEPS as S", "if a: from . import (\napp)\nS = app.STEPS"):
+            user = {"main.py": line + "\nS[0] = 1"}
+            self.assertFalse(self.project(others=user).ask({})["tables"][0]["read_only"])
+
+    def test_a_row_shares_its_arrays_memory(self):
+        for use, stays in {"f(STEPS[0])": False, "f(STEPS[0, 1], STEPS[0][1])": True}.items():
+            project = self.project(SCRIPT.replace("STEPS[data]", use), state="same2")
+            self.assertEqual(project.ask({})["tables"][0]["read_only"], stays)
 
     def test_what_could_go_wrong_is_withheld(self):
         def jit(function, decorator):
             return re.sub(rf"@.*(?=\ndef {function})", decorator, SCRIPT)
 
+        def under(head, rest=""):
+            kernel = " @cuda.jit\n def scramble(v): v[0] = STEPS[v[0]]  # read"
+            return self.project(f"from numba import cuda\nSTEPS = f()\n{head}:\n{kernel}\n{rest}")
+
+        helper = {"main.py": "import app, helper", "helper.py": "import multiprocessing"}
         changed = self.project()
         (changed.root / "app.py").write_text(SCRIPT + "\n")
         cases = [
@@ -137,7 +154,14 @@ def main(STEPS_device):
             ("no plain @cuda.jit", self.project(jit("step", "@numba.jit"))),
             ("select_device", self.project(others={"b.py": "import app\ncuda.select_device(1)"})),
             ("multiprocessing", self.project(SCRIPT + "from multiprocessing import Pool")),
+            ("helper.py uses multiprocessing", self.project(others=helper)),
+            ("cuda.close", self.project(SCRIPT + "import numba.cuda as gpu; gpu.close()")),
+            ("cuda.reset", self.project(SCRIPT + "d = cuda.get_current_device(); d.reset()")),
+            ("VISIBLE", self.project(SCRIPT + "environ.update(CUDA_VISIBLE_DEVICES='1')")),
+            ("under a condition", under("if on_gpu")),
+            ("after the place", under("def make()", "STEPS[:] = 1; make()")),
             ("not assigned above", self.project(SCRIPT.replace("STEPS = ", "if a: STEPS = "))),
+            ("more than read", self.project(SCRIPT.replace("near[", "(near[0], B)[1]["), "same2")),
             ("more than read", self.project(SCRIPT.replace("near[", "(near, FAR)[1]["))),
         ]
         for cause, project in cases:
@@ -145,6 +169,8 @@ def main(STEPS_device):
                 ((diff, (placed,)),) = project.drafts([[TO_GLOBAL]])
                 self.assertEqual((diff, placed["kind"]), (b"", "withheld"))
                 self.assertIn(cause, placed["cause"])
+        for head in ("def make()", "class Kernels", "if __name__ == '__main__'"):
+            self.assertEqual(under(head).placements([TO_GLOBAL])[0]["kind"], "patched")
         others = [{**TO_GLOBAL, "keeps_both": True}, {**TO_GLOBAL, "path": "shared"}]
         self.assertEqual([p["kind"] for p in self.project().placements(others)], ["withheld"] * 2)
 

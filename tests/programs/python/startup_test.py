@@ -20,6 +20,7 @@ class CUDADispatcher:
     "numba/cuda/lowering.py": """
 from types import SimpleNamespace
 from . import cgutils
+def get_func_def_lineno(function): return None
 class Lower:
     library = SimpleNamespace(referenced_objects={})
     def lower_assign(self, ty, inst): return cgutils.add_global_variable(0, 0, "_cudapy_cmem", 4)
@@ -76,11 +77,11 @@ class Program:
 
 
 class Startup(ProgramTest):
-    def printed(self, script, files):
+    def printed(self, script, files, startup=STARTUP):
         for name, text in {**{f"lib/{n}": t for n, t in files.items()}, "app.py": script}.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_text(text)
-        path = {"PYTHONPATH": f"{STARTUP}:{self.folder / 'lib'}"}
+        path = {"PYTHONPATH": f"{startup}:{self.folder / 'lib'}"}
         words = [sys.executable, "-B", self.folder / "app.py"]
         done = subprocess.run(words, env={**os.environ, **path}, capture_output=True, text=True)
         self.assertEqual((done.returncode, done.stderr), (0, ""))
@@ -89,6 +90,41 @@ class Startup(ProgramTest):
     def test_it_leaves_the_path_and_imports_no_library(self):
         script = f"import sys; print({str(STARTUP)!r} in sys.path, 'numba' in sys.modules)"
         self.assertEqual(self.printed(script, NUMBA), ["False False"])
+
+    def test_the_program_finds_its_own_modules_and_no_sitecustomize_but_its_own(self):
+        script = "import sys, mmap; print('sitecustomize' in sys.modules, mmap.OWN)"
+        (self.folder / "mmap.py").write_text("OWN = 1")
+        (alone,) = self.printed(script, {}, startup=self.folder / "none")
+        self.assertEqual(self.printed(script, {}), [alone])
+        self.assertEqual(self.printed(script, {"sitecustomize.py": "print(0)"}), ["0", "True 1"])
+
+    def test_numba_misses_a_functions_source_only_if_the_program_wants_lines(self):
+        script = """
+from numba.cuda import dispatcher, lowering
+quoted = eval(compile("lambda: 2", 'a"b.py', "eval"))
+for function, lines in ((lambda: 0, False), (lambda: 1, True), (quoted, False)):
+    kernel = dispatcher.CUDADispatcher(function, {"lineinfo": lines})
+    print(kernel.options["lineinfo"], lowering.get_func_def_lineno(function))
+"""
+        self.assertEqual(self.printed(script, NUMBA), ["True 4", "True None", "False 1"])
+
+    def test_what_is_wrapped_keeps_its_name_and_can_be_pickled(self):
+        files = {
+            "cuda/core/_program.py": OPTIONS,
+            "cuda/core/__init__.py": "from ._program import *",
+            "cuda/core/experimental.py": "from . import *",
+            "cuda/bindings/nvrtc.py": "def nvrtcCompileProgram(): pass",
+            "cuda/bindings/nvjitlink.py": "def create(): pass",
+        }
+        script = """
+import pickle
+from cuda.core import Program, experimental
+from cuda.bindings import nvrtc, nvjitlink
+for each in (Program, experimental.Program, nvrtc.nvrtcCompileProgram, nvjitlink.create):
+    assert pickle.loads(pickle.dumps(each)) is each
+print(Program, experimental.Program is Program)
+"""
+        self.assertEqual(self.printed(script, files), ["<class 'cuda.core._program.Program'> True"])
 
     def test_numba_gets_lines_unless_it_debugs_and_leaves_its_cache_alone(self):
         script = """

@@ -9,17 +9,17 @@ Only the mentions that the kernel runs are renamed, so all other code keeps the 
 from __future__ import annotations
 
 import ast
-import re
 import zlib
 from functools import cached_property
 
 from ..editing.replacements import Replacements
 from ..facts import Change, Unsafe, Use
-from ..reading.files import WORD, File, Project
+from ..reading.files import WORD, Project
+from ..reading.imports import with_imported, with_importers
 from .script import FUNCTIONS, Script, script_of, word_of
-from .writes import MEASURES, Writes
+from .writes import MEASURES, Writes, dimensions_after
 
-# What python/startup/ saw of the array in the run.
+# What python/startup/ saw of the array in the run, if not `same`, or `same2` with two dimensions.
 OBJECTIONS = {
     "changed": "it got its contents after the kernel was defined",
     "odd": "it is no variable that holds a plain, contiguous array",
@@ -29,27 +29,32 @@ OBJECTIONS = {
 UNSETTLING = {"CUDA_VISIBLE_DEVICES", "Device", "gpus", "is_available", "select_device"}
 UNSETTLING |= {"set_device", "setDevice", "set_memory_manager", "py_func", "fork", "dask", "ray"}
 UNSETTLING |= {"joblib", "mpi4py", "multiprocessing", "ProcessPoolExecutor", "current_context"}
+UNSETTLING |= {"cloudpickle", "dill", "pyspark", "compile_ptx", "compile_ptx_for_current_device"}
+UNSETTLING |= {"enable_caching"}
 
 
-def _words_in(script: Script) -> set[str]:
+def _unsettling_words(script: Script) -> list[str]:
     words: set[str] = set()
+    of_cuda: set[str] = set()  # words that are common elsewhere
+    imports = [node for node in script.nodes if isinstance(node, (ast.Import, ast.ImportFrom))]
+    cudas = {"cuda"}
+    for statement in imports:
+        for each in statement.names:
+            parts = f"{getattr(statement, 'module', '')}.{each.name}".split(".")
+            words.update(parts)
+            if "cuda" in parts:
+                cudas.add(each.asname or each.name)
+                of_cuda.add(each.name)
     for node in script.nodes:
         words.add(word_of(node))
-        if isinstance(node, ast.Constant) and node.value == "CUDA_VISIBLE_DEVICES":
+        if "CUDA_VISIBLE_DEVICES" in (getattr(node, "value", ""), getattr(node, "arg", "")):
             words.add("CUDA_VISIBLE_DEVICES")
-        elif isinstance(node, (ast.Import, ast.ImportFrom)):
-            names = [getattr(node, "module", None) or "", *(each.name for each in node.names)]
-            words.update(word for name in names for word in name.split("."))
-    return words
-
-
-def _with_importers(file: File) -> list[Script]:
-    found = [file]
-    for each in found:
-        module = each.path.parent.name if each.path.stem == "__init__" else each.path.stem
-        pattern = re.compile(rf"(?m)^\s*(from|import)\b.*\b{re.escape(module)}\b")
-        found += [f for f in file.project.scripts if f not in found and pattern.search(f.text)]
-    return [script_of(each) for each in found]
+        if isinstance(node, ast.Attribute) and word_of(node.value) in cudas:
+            of_cuda.add(node.attr)
+    if "get_current_device" in words and "reset" in words:
+        of_cuda.add("reset")
+    found = sorted(words & UNSETTLING)
+    return found + [f"cuda.{word}" for word in sorted(of_cuda & {"close", "device", "reset"})]
 
 
 def _module_of_jit(script: Script, function: ast.AST) -> str:
@@ -81,6 +86,12 @@ def _may_cache(node: ast.AST) -> bool:
     )
 
 
+def _is_condition(node: ast.AST) -> bool:
+    if isinstance(node, ast.If):
+        return not ast.unparse(node.test).startswith("__name__ ==")
+    return type(node).__name__ in ("Try", "TryStar", "Match")
+
+
 def _binds(statement: ast.AST, name: str) -> bool:
     if isinstance(statement, ast.ImportFrom):
         return any((each.asname or each.name) == name for each in statement.names)
@@ -105,6 +116,7 @@ class Captured:
             raise Unsafe("its source is missing, or was changed after the run")
         if self._state in OBJECTIONS:
             raise Unsafe(OBJECTIONS[self._state])
+        self._dimensions = int(self._state.removeprefix("same") or 1)
         self.script = script_of(file)
         self._reads = [
             node
@@ -143,13 +155,14 @@ class Captured:
     def _has_variable(self, function: ast.AST) -> bool:
         return any(
             (isinstance(node, ast.arg) and node.arg == self.name)
+            or (isinstance(node, ast.alias) and (node.asname or node.name) == self.name)
             or (word_of(node) == self.name and isinstance(getattr(node, "ctx", None), ast.Store))
             for node in ast.walk(function)
         )
 
     @cached_property
     def _scripts(self) -> list[Script]:
-        return _with_importers(self.script.file)
+        return [script_of(each) for each in with_importers(self.script.file)]
 
     def _is_past(self, node: ast.AST) -> bool:
         block = self.script.block_of(self._anchor)
@@ -166,16 +179,25 @@ class Captured:
             return True  # its own module may
         own = Writes(self.script, self._is_past, lambda node: bool(self._jitted_around(node)))
         others = [Writes(each, lambda _: False, lambda _: False) for each in self._scripts[1:]]
-        return any(writes.may_change(self.name) for writes in (own, *others))
+        return any(writes.may_change(self.name, self._dimensions) for writes in (own, *others))
+
+    def _check_place(self) -> None:
+        """The run shows what the array held at each decorator, but the copy may come earlier."""
+        if isinstance(self._anchor, ast.FunctionDef) and _module_of_jit(self.script, self._anchor):
+            return
+        if self.may_change():
+            raise Unsafe("it may get its contents after the place where it would be copied")
+        around = [self._function, *self.script.around(self._function)]
+        skipped = around[: around.index(self._anchor) + 1] if self._anchor in around else []
+        if any(map(_is_condition, [self._anchor, *skipped])):
+            raise Unsafe("the kernel is defined under a condition, and the array is not")
 
     def _check_program(self) -> None:
-        for script in self._scripts:
-            closes = any("cuda" in ast.unparse(each) for each in script.mentions("close"))
-            words = sorted(_words_in(script) & UNSETTLING) + ["cuda.close"] * closes
-            if words:
+        for file in with_imported([each.file for each in self._scripts]):
+            if words := _unsettling_words(script_of(file)):
                 raise Unsafe(
                     f"it would be copied to one GPU where the kernel is defined, and "
-                    f"{script.file.name} uses {words[0]}"
+                    f"{file.name} uses {words[0]}"
                 )
         # Any kernel may call it, unless it is only ever launched.
         named = [(s, each) for s in self._scripts for each in s.mentions(self._function.name)]
@@ -184,17 +206,23 @@ class Captured:
         if any(map(_may_cache, calls if is_called else self._function.decorator_list)):
             raise Unsafe("a kernel with cache=True cannot capture a device array")
 
-    def _check_use(self, node: ast.AST, seen: frozenset[str] = frozenset()) -> None:
-        """A device array is not read-only, so in a tuple it would differ from its neighbours."""
+    def _check_use(self, node: ast.AST, left: int, seen: frozenset[str] = frozenset()) -> None:
+        """A device array is not read-only, so in a tuple it would differ from its neighbours. So
+        would a view of it, with `left` dimensions."""
         user = self.script.parent[node]
         if isinstance(user, ast.Assign) and isinstance(user.targets[0], ast.Name):
             alias = user.targets[0].id
             for each in ast.walk(self._function) if alias not in seen else []:
                 if isinstance(each, ast.Name) and each.id == alias and each not in user.targets:
-                    self._check_use(each, seen | {alias})
-        elif isinstance(user, ast.IfExp):
-            self._check_use(user, seen)
-        elif not isinstance(user, (ast.Subscript, ast.Attribute, ast.Call, ast.For)):
+                    self._check_use(each, left, seen | {alias})
+        elif isinstance(user, ast.IfExp) or word_of(user) == "T":
+            self._check_use(user, left, seen)
+        elif isinstance(user, ast.Subscript):
+            if node is user.value and (left := dimensions_after(user.slice, left)):
+                self._check_use(user, left, seen)
+        elif isinstance(user, (ast.Tuple, ast.List)) or (
+            left >= self._dimensions and not isinstance(user, (ast.Attribute, ast.Call, ast.For))
+        ):
             raise Unsafe(f"line {getattr(node, 'lineno', 0)} does more than read from it")
 
     def _copy_name(self) -> str:
@@ -226,6 +254,7 @@ class Captured:
         self._check_program()
         copy, file = self._copy_name(), self.script.file
         self._declare(patch, copy)
+        self._check_place()
         for read in self._reads:
             start, end = self.script.span(read)
             if file.text[start:end] != self.name:
@@ -234,5 +263,5 @@ class Captured:
             word = word_of(user.func if isinstance(user, ast.Call) else user)
             whole = user if isinstance(user, ast.Call) and word == "array_like" else read
             if word not in MEASURES:
-                self._check_use(whole)
+                self._check_use(whole, self._dimensions)
                 patch.add(file, *self.script.span(whole), copy)

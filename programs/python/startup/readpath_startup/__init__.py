@@ -1,24 +1,28 @@
-"""Makes each GPU library keep its PTX, once the program imports it. It imports none itself."""
+"""Makes each GPU library keep its PTX, once the program imports it.
+
+Until then it imports nothing, since a module that is loaded hides the program's own of that name.
+"""
 
 from __future__ import annotations
 
-import contextlib
 import sys
-from collections.abc import Callable, Sequence
-from importlib.machinery import ModuleSpec
-from types import ModuleType
-from typing import Any
 
-from . import for_cuda_python, for_jax, for_numba
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+    from typing import Any
 
-ADAPTERS: dict[str, Callable[[Any], None]] = {
-    "numba.cuda.dispatcher": for_numba.keep_lines,
-    "numba.cuda.lowering": for_numba.name_captured_arrays,
-    "jax._src.compiler": for_jax.keep_lines,
-    "cuda.core": for_cuda_python.adapt_core,
-    "cuda.core.experimental": for_cuda_python.adapt_core,
-    "cuda.bindings.nvrtc": for_cuda_python.adapt_nvrtc,
-    "cuda.bindings.nvjitlink": for_cuda_python.adapt_nvjitlink,
+# The module of this package, and its function.
+ADAPTERS = {
+    "numba.cuda.dispatcher": ("for_numba", "keep_lines"),
+    "numba.cuda.lowering": ("for_numba", "adapt_lowering"),
+    "jax._src.compiler": ("for_jax", "keep_lines"),
+    "cuda.core": ("for_cuda_python", "adapt_core"),
+    "cuda.core.experimental": ("for_cuda_python", "adapt_core"),
+    "cuda.bindings.nvrtc": ("for_cuda_python", "adapt_nvrtc"),
+    "cuda.bindings.nvjitlink": ("for_cuda_python", "adapt_nvjitlink"),
 }
 
 
@@ -39,10 +43,20 @@ class Watcher:
             spec = next(filter(None, (f.find_spec(name, path, target) for f in finders)), None)
         finally:
             self._sought.remove(name)
-        if spec:
-            with contextlib.suppress(AttributeError):
-                _adapt_after(spec.loader, name)
+        if spec and hasattr(spec.loader, "exec_module") and hasattr(spec.loader, "__dict__"):
+            _adapt_after(spec.loader, name)
         return spec
+
+
+def _adapt(module: ModuleType, name: str) -> None:
+    file, function = ADAPTERS[name]
+    writes_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        getattr(__import__(f"{__name__}.{file}", fromlist=[function]), function)(module)
+    except Exception:
+        pass  # with a release that is built otherwise, the program runs as it would alone
+    finally:
+        sys.dont_write_bytecode = writes_none
 
 
 def _adapt_after(loader: Any, name: str) -> None:
@@ -52,9 +66,7 @@ def _adapt_after(loader: Any, name: str) -> None:
         is_it = module.__name__ == name  # a loader may serve many
         execute(module)
         if is_it:
-            # With a release that is built otherwise, the program runs as it would alone.
-            with contextlib.suppress(Exception):
-                ADAPTERS[name](module)
+            _adapt(module, name)
 
     loader.exec_module = exec_module
 

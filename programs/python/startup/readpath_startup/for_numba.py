@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import os
 import sys
 import zlib
 from types import CodeType
@@ -19,6 +20,7 @@ CONSTANT_BYTES = 64 << 10
 
 # What each function's arrays held when it was decorated, by the code and the array's name and id.
 _when_decorated: dict[tuple[CodeType, str, int], int] = {}
+_asked_for_lines: set[CodeType] = set()  # by the program itself
 
 
 def _is_plain(value: Any) -> bool:
@@ -55,9 +57,12 @@ def keep_lines(dispatcher: Any) -> None:
 
     @functools.wraps(start)
     def with_lines(self: Any, py_func: Any, targetoptions: Any, *more: Any, **named: Any) -> None:
-        if not targetoptions.get("debug"):
-            targetoptions = {**targetoptions, "lineinfo": True}
-        with contextlib.suppress(AttributeError):
+        with contextlib.suppress(Exception):
+            if targetoptions.get("debug") or targetoptions.get("lineinfo"):
+                _asked_for_lines.add(py_func.__code__)
+            # ptxas cannot parse a file's name that has a quotation mark.
+            elif '"' not in os.path.abspath(py_func.__code__.co_filename):
+                targetoptions = {**targetoptions, "lineinfo": True}
             _remember_arrays(py_func)
         start(self, py_func, targetoptions, *more, **named)
 
@@ -76,7 +81,9 @@ def _state_of(lowering: Any, name: str, value: Any, file: str) -> str:
         for (code, *which), contents in _when_decorated.items()
         if which == [name, id(value)] and code.co_filename == file
     }
-    return "same" if seen == {_contents(value)} else "changed"
+    if seen != {_contents(value)}:
+        return "changed"
+    return "same" if value.ndim == 1 else f"same{value.ndim}"
 
 
 def _symbol_for(lowering: Any, assignment: Any) -> str:
@@ -91,10 +98,11 @@ def _symbol_for(lowering: Any, assignment: Any) -> str:
     return f"{SYMBOL}${name}${place.line}${checksum}${state}$" if is_word else SYMBOL
 
 
-def name_captured_arrays(lowering: Any) -> None:
+def _name_captured_arrays(lowering: Any) -> None:
     lower, add_variable = lowering.Lower.lower_assign, lowering.cgutils.add_global_variable
     under_way: list[tuple[Any, Any]] = []  # Numba compiles under a lock
 
+    @functools.wraps(lower)
     def lower_assign(self: Any, kind: Any, assignment: Any) -> Any:
         under_way.append((self, assignment))
         try:
@@ -102,6 +110,7 @@ def name_captured_arrays(lowering: Any) -> None:
         finally:
             under_way.pop()
 
+    @functools.wraps(add_variable)
     def add_named(module: Any, ty: Any, name: str, *more: Any, **named: Any) -> Any:
         if name == SYMBOL and under_way:
             with contextlib.suppress(Exception):  # it comes from no name
@@ -110,3 +119,21 @@ def name_captured_arrays(lowering: Any) -> None:
 
     lowering.Lower.lower_assign = lower_assign
     lowering.cgutils.add_global_variable = add_named
+
+
+def _spare_warning(lowering: Any) -> None:
+    """With lines, Numba warns of a function that has no `def` in a file, such as a lambda."""
+    find_line = lowering.get_func_def_lineno
+
+    def any_line(function: Any) -> Any:
+        line, code = find_line(function), getattr(function, "__code__", None)
+        if line is None and code and code not in _asked_for_lines:
+            return code.co_firstlineno
+        return line
+
+    lowering.get_func_def_lineno = any_line
+
+
+def adapt_lowering(lowering: Any) -> None:
+    _name_captured_arrays(lowering)
+    _spare_warning(lowering)
