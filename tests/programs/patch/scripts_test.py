@@ -70,6 +70,9 @@ class Scripts(unittest.TestCase):
         script = b"A = '''" + kernel + b"'''\nB = '''__global__ void other() {}'''\n"
         (table,) = self.project_with({"a.py": script}, kernel).ask({})["tables"]
         self.assertEqual(table["name"], "in")
+        parts = script.replace(b"}'''\nB = '''", b"''' + more + '''}")
+        (table,) = self.project_with({"a.py": parts}, kernel).ask({})["tables"]
+        self.assertNotEqual(table["name"], "in")
 
     def test_a_kernel_that_python_may_put_together_gets_no_code(self):
         scripts = {
@@ -79,6 +82,12 @@ class Scripts(unittest.TestCase):
             "another's macro": {
                 "a.py": SCRIPT + b"B = '''\n#define N 4\n__global__ void b() {}'''"
             },
+            "a field with a suffix": {
+                "a.py": SCRIPT.replace(b"]];", b"]] * 1%df;") + b"for c in [CODE]: build(c % 2)"
+            },
+            "formatted, with no field": {"a.py": SCRIPT, "b.py": b"import a\nf(a.CODE % values)"},
+            "rewritten elsewhere": {"a.py": SCRIPT, "b.py": b"import a\na.CODE.replace(x, y)"},
+            "a comment at its end": {"a.py": SCRIPT.replace(b"}\n'''", b"} // tone'''")},
             "a file too": {"a.py": SCRIPT, "b.cu": KERNEL},
         }
         for name, files in scripts.items():

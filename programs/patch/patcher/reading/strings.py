@@ -7,11 +7,13 @@ import re
 
 from ..facts import Use
 from .files import File, Project
+from .imports import with_importers
 from .kernels import split_name
 from .names import declarations_in
-from .scripts import CUDA_WORD, split_strings
+from .scripts import CUDA_WORD, cut_up, split_strings
 
 FORMAT_FIELD = re.compile(r"\{\{|\$|%[(%]|%[.\d]*[dfgisu]\b")
+ANY_FIELD = re.compile(r"%[-+ #.*\d]*[hlL]?[diouxXeEfFgGcrsa]")
 
 
 def _has_only_kernels(code: str) -> bool:
@@ -21,11 +23,30 @@ def _has_only_kernels(code: str) -> bool:
     return not re.search(r"[;#]|\b__device__\b", outside) and not re.search(r'#|"\s*\{', code)
 
 
+def _may_format(script: File, string: slice, users: list[str]) -> bool:
+    """Whether % may be applied to it. Even with no field, it would trip over one in a patch."""
+    before, after = users[0][: string.start].rstrip(), users[0][string.stop :]
+    name = re.search(r"(\w+)\s*(:[^=\n]*)?=[\s(\\]*\Z", before[-200:])
+    if name and any(re.search(rf"\b{name[1]}\s*%", each) for each in users):
+        return True
+    has_field = "%" in script.code[string]
+    return bool(re.match(r"[\s)\\]*%", after)) or (has_field and "%" in "".join(users))
+
+
 def _stands_alone(script: File) -> bool:
     """Whether each kernel is compiled as its string has it, and the strings can be read as one."""
-    plain, others = split_strings(script.text)
-    if FORMAT_FIELD.search(plain) or re.search(r"\.(replace|sub)\(", script.text):
+    strings, others, python = cut_up(script.text)
+    plain = split_strings(script.text)[0]
+    users = [python, *(cut_up(each.text)[2] for each in with_importers(script)[1:])]
+    if FORMAT_FIELD.search(plain) or any(re.search(r"\.(replace|subn?)\(", u) for u in users):
         return False
+    for each in strings:
+        text, code = plain[each], script.code[each]
+        # What follows such a string goes on with its function, or its comment.
+        if code.count("{") != code.count("}") or "//" in text.rpartition("\n")[2]:
+            return False
+        if "%" not in ANY_FIELD.sub("", text) and _may_format(script, each, users):
+            return False
     if re.search(r"#\s*(define|include)", others) or CUDA_WORD.search(others):
         return False
     start, end = len(plain) - len(plain.lstrip()), len(plain.rstrip())
