@@ -70,7 +70,7 @@ class Kernel:
 
     def _find(self, place: Place, may_have_twin_head: bool) -> Declared:
         if not place["file"]:
-            raise Hidden("the program was built without -lineinfo")
+            raise Hidden("its source lines are unknown: it lacks -lineinfo, or is made at run time")
         file = self.unit.project.open(place["file"])
         if not file:
             raise Hidden("its source file is missing")
