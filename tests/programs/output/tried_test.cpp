@@ -31,6 +31,16 @@ class Told : public World {
   }
 };
 
+TEST_F(Told, LinesAreAskedForOnlyWhereThereIsNoPatch) {
+  setenv("COLUMNS", "200", 1);
+  record_.kernels[0].tables[0].loads[0].file = "";
+  record_.kernels[0].tables[0].loads[0].line = 0;
+  ASSERT_NE(record_.kernels[0].diff, "");
+  EXPECT_THAT(tried_text(record_), Not(HasSubstr("for source lines and a patch")));
+  record_.kernels[0].diff.clear();
+  EXPECT_THAT(tried_text(record_), HasSubstr("for source lines and a patch"));
+}
+
 TEST_F(Told, TheKernelsOfLibrariesTakeOneLine) {
   for (const char* library : {"PyTorch", "cuBLAS", "PyTorch"}) {
     record_.kernels.push_back(
