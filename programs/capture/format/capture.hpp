@@ -34,6 +34,10 @@ struct Block {
   bool managed = false;
 
   bool has_changed() const { return checksum_after != 0 && checksum_after != checksum; }
+  /// Whether it is an allocation in which that symbol lies.
+  bool holds(const Block& variable) const {
+    return kind == BlockKind::allocation && variable.address - address < bytes;
+  }
 };
 
 /// A texture object, with the driver's descriptors byte for byte.
@@ -59,9 +63,7 @@ struct MemoryImage {
 
   /// Whether the launch also got this symbol's address in a pointer.
   bool points_to(const Block& symbol) const {
-    return std::ranges::any_of(blocks, [&](const Block& block) {
-      return block.kind == BlockKind::allocation && symbol.address - block.address < block.bytes;
-    });
+    return std::ranges::any_of(blocks, [&](const Block& block) { return block.holds(symbol); });
   }
 };
 

@@ -18,6 +18,8 @@ struct Reach {
   int lines = 1;
   std::string stride = "0";  // in elements
   int element_bytes = 1;
+
+  std::string line_bytes() const { return counted_by.empty() ? std::to_string(bytes) : counted_by; }
 };
 
 /// Nothing for a copy through a tensor map, which names no address.

@@ -117,7 +117,7 @@ std::string note_touch(const InstructionText& access) {
     out.add("call readpath_note_touch, (%rpd0, %rpd1)");
     return out.text();
   }
-  out.add("mov.b32 %rp0, {}", is_counted ? reach->counted_by : std::to_string(reach->bytes));
+  out.add("mov.b32 %rp0, {}", reach->line_bytes());
   select_by_guard(out, access, 32, "%rp1", reach->lines);
   out.add("mov.b32 %rp2, {}", reach->stride);
   out.add("mul.wide.u32 %rpd2, %rp2, {}", reach->element_bytes);

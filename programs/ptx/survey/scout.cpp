@@ -43,8 +43,7 @@ std::string redirected(std::string_view statement, const InstructionText& instru
   Snippet out;
   out.add("mov.u64 %rpd0, {}", reach.address.name);
   out.add("add.s64 %rpd0, %rpd0, {}", reach.address.number);
-  out.add("mov.b32 %rp0, {}",
-          reach.counted_by.empty() ? std::to_string(reach.bytes) : reach.counted_by);
+  out.add("mov.b32 %rp0, {}", reach.line_bytes());
   out.add("cvt.u64.u32 %rpd1, %rp0");
   out.add("mov.b32 %rp0, {}", reach.stride);
   out.add("mad.wide.u32 %rpd1, %rp0, {}, %rpd1", (reach.lines - 1) * reach.element_bytes);

@@ -166,9 +166,7 @@ Differences Memory::against_reference(const Places& places) const {
 Difference Memory::changes() const { return compare({before_and_after(0, before_->bytes())})[0]; }
 
 bool Memory::differs_from_program(const Block& block) const {
-  const auto is_second_copy = [&](const Block* symbol) {
-    return block.kind == BlockKind::allocation && symbol->address - block.address < block.bytes;
-  };
+  const auto is_second_copy = [&](const Block* symbol) { return block.holds(*symbol); };
   if (block.checksum_after == 0 || std::ranges::any_of(aliases_, is_second_copy)) return false;
   const auto at = position_of(block);
   if (!at || !any_written(before_and_after(*at, block.bytes))) {

@@ -64,10 +64,7 @@ Held pack_for_holding(Layout& layout, const Planning& planning) {
 void find_first_entry(Snippet& out, const Rewriting& rewriting, const Part& part,
                       std::string_view result) {
   if (!part.home.empty()) return out.add("mov.u64 {}, {}", result, part.home);
-  const Function& kernel = rewriting.module.functions[rewriting.kernel.function];
-  out.add("ld.param.u64 {}, [{}+{}]", result, kernel.parameters[part.table->argument].name,
-          part.table->offset);
-  out.add("cvta.to.global.u64 {0}, {0}", result);
+  load_pointer(out, rewriting, *part.table, result);
 }
 
 void find_offset_in_held(LoadWriter& load) {

@@ -30,6 +30,10 @@ std::size_t replace_loads(Rewriting& rewriting, const Layout& layout);
 /// argument may be where a pointer is born.
 void replace_addresses(Rewriting& rewriting, const Layout& layout);
 
+/// Puts the value of a pointer table in `result`, as a global address.
+void load_pointer(Snippet& out, const Rewriting& rewriting, const Table& table,
+                  std::string_view result);
+
 /// Stores the `unit` bytes in %rp4 as those at offset %rp2 of the part, in the copy that starts at
 /// %rp5. It may change %rp5 to %rp7.
 using StoreUnit = void (&)(Snippet& out, const Layout& layout, const Part& part, int unit);

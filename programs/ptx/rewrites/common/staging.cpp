@@ -17,21 +17,6 @@ void find_thread(Snippet& out) {
   }
 }
 
-// Leaves it in %rpd0, as a global address.
-void load_pointer(Snippet& out, const Function& kernel, const Table& table) {
-  const std::optional<Holder>& holder = table.holder;
-  if (holder && holder->space != Space::pointer) {
-    out.add("ld.{}.u64 %rpd0, [{}+{}]", holder->space == Space::constant ? "const" : "global",
-            holder->name, holder->offset);
-  } else {
-    out.add("ld.param.u64 %rpd0, [{}+{}]", kernel.parameters[table.argument].name, table.offset);
-  }
-  out.add("cvta.to.global.u64 %rpd0, %rpd0");
-  if (!holder || holder->space != Space::pointer) return;
-  out.add("ld.global.u64 %rpd0, [%rpd0+{}]", holder->offset);
-  out.add("cvta.to.global.u64 %rpd0, %rpd0");
-}
-
 // The block's threads share out the bytes from `begin` to `end`.
 void copy_units(Snippet& out, const Layout& layout, const Part& part, int unit, std::int64_t begin,
                 std::int64_t end, StoreUnit store_unit) {
@@ -55,6 +40,23 @@ void copy_units(Snippet& out, const Layout& layout, const Part& part, int unit, 
 
 }  // namespace
 
+void load_pointer(Snippet& out, const Rewriting& rewriting, const Table& table,
+                  std::string_view result) {
+  const Function& kernel = rewriting.module.functions[rewriting.kernel.function];
+  const std::optional<Holder>& holder = table.holder;
+  if (holder && holder->space != Space::pointer) {
+    out.add("ld.{}.u64 {}, [{}+{}]", holder->space == Space::constant ? "const" : "global", result,
+            holder->name, holder->offset);
+  } else {
+    out.add("ld.param.u64 {}, [{}+{}]", result, kernel.parameters[table.argument].name,
+            table.offset);
+  }
+  out.add("cvta.to.global.u64 {0}, {0}", result);
+  if (!holder || holder->space != Space::pointer) return;
+  out.add("ld.global.u64 {0}, [{0}+{1}]", result, holder->offset);
+  out.add("cvta.to.global.u64 {0}, {0}", result);
+}
+
 void stage(Rewriting& rewriting, const Layout& layout, StoreUnit store_unit) {
   if (!layout.dynamic) {
     rewriting.edits.declarations +=
@@ -68,13 +70,12 @@ void stage(Rewriting& rewriting, const Layout& layout, StoreUnit store_unit) {
   }
   rewriting.result.shared_bytes += layout.shared_bytes;
 
-  const Function& kernel = rewriting.module.functions[rewriting.kernel.function];
   Snippet out;
   find_thread(out);
   for (const Part& part : layout.parts) {
     const Table& table = *part.table;
     if (part.home.empty()) {
-      load_pointer(out, kernel, table);
+      load_pointer(out, rewriting, table, "%rpd0");
       out.add("add.s64 %rpd0, %rpd0, {}", part.first);
     } else {
       out.add("mov.u64 %rpd0, {}", part.home);

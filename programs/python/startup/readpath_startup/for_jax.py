@@ -6,6 +6,7 @@ from __future__ import annotations
 import functools
 import mmap
 import sys
+from pathlib import Path
 from typing import Any
 
 OPTION = "xla_gpu_generate_line_info"
@@ -14,8 +15,6 @@ PLUGIN = "jax_plugins.xla_cuda"
 
 @functools.cache
 def _knows_option(plugin_file: str) -> bool:
-    from pathlib import Path  # which is slow to import, and few programs need
-
     try:
         library = Path(plugin_file).with_name("xla_cuda_plugin.so")
         with library.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as code:
