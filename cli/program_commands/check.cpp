@@ -4,6 +4,8 @@
 #include <thread>
 
 #include <fmt/format.h>
+#include <poll.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <readpath/model/errors.hpp>
@@ -43,6 +45,22 @@ void wait_for_next_second() {
   constexpr std::chrono::milliseconds kLagOfTime{15};  // time() follows a coarser clock
   std::this_thread::sleep_until(
       std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now()) + kLagOfTime);
+}
+
+// What can be seen of a pipe on standard input without reading it.
+struct PipeState {
+  int waiting_bytes = 0;
+  bool closed = false;
+
+  bool operator==(const PipeState&) const = default;
+};
+
+PipeState state_of_input() {
+  PipeState state;
+  pollfd input{STDIN_FILENO, POLLRDHUP, 0};
+  state.closed = poll(&input, 1, 0) > 0;
+  ioctl(STDIN_FILENO, FIONREAD, &state.waiting_bytes);
+  return state;
 }
 
 int exit_code_of(const programs::CheckRecord& checked) {
@@ -149,6 +167,12 @@ class CheckCommand {
 
   bool may_run_again() const {
     if (Interrupt::requests() > 0 || after_.runs[0].has_failed()) return false;
+    // Other input would give other output, which would pass for the program's own variation.
+    if (input_start_ < 0 && isatty(STDIN_FILENO) == 0 && state_of_input() != pipe_at_start_) {
+      tell(after_.program +
+           " is not run again, as a pipe gives its input only once; for a second run, use < FILE");
+      return false;
+    }
     if (!options.json)
       tell("running " + after_.program + " once more, to see whether it repeats itself");
     wait_for_next_second();
@@ -185,6 +209,7 @@ class CheckCommand {
   capture::Recording recording_;
   bool saves_to_output_ = false;
   off_t input_start_ = lseek(STDIN_FILENO, 0, SEEK_CUR);  // of a file, which each run reads
+  PipeState pipe_at_start_ = state_of_input();
   std::optional<Run> machine_;
   std::optional<programs::Witness> before_;
   programs::Expectation expectation_;

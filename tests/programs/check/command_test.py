@@ -68,6 +68,23 @@ class Check(ProgramTest):
             printed = subprocess.check_output(words, stdin=given, cwd=self.folder)
         self.assertEqual(json.loads(printed)["output"]["same"], 1)
 
+    def test_input_from_a_pipe_is_not_taken_for_output_that_varies(self):
+        def piped(text, option):
+            reader, writer = os.pipe()
+            os.write(writer, text)
+            os.close(writer)
+            words = [SCRIPTED, "check", "--json", option, *playing(PLAIN + " input")]
+            with open(reader) as given:
+                done = subprocess.run(
+                    words, stdin=given, cwd=self.folder, capture_output=True, text=True, check=False
+                )
+            return json.loads(done.stdout)["verdict"], "not run again" in done.stderr
+
+        self.assertEqual(piped(b"first\n", "--out=a.json"), ("recorded", True))
+        self.assertEqual(piped(b"first\n", "a.json"), ("same", False))
+        self.assertEqual(piped(b"other\n", "a.json"), ("unproven", True))
+        self.assertEqual(piped(b"", "--out=b.json"), ("recorded", False))
+
     def test_a_stopped_program_keeps_what_was_seen(self):
         words = [SCRIPTED, "check", "--out=a.json", *playing(PLAIN + " wait")]
         with subprocess.Popen(words, cwd=self.folder, stdout=subprocess.PIPE, text=True) as process:
