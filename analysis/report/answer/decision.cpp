@@ -49,7 +49,7 @@ std::vector<Stretch> stretches_of(const KeySweep& sweep) {
   return stretches;
 }
 
-// "global 2.0–4.1×". The rival is where a table would be without thought, or else constant.
+// "2.0–4.1× over global". The rival is where a table would be without thought, or else constant.
 std::string rival_of(const Stretch& stretch) {
   for (const char* name : {"global", "constant", "texture"}) {
     std::set<double> ratios;
@@ -66,8 +66,8 @@ std::string rival_of(const Stretch& stretch) {
     };
     const std::string least = rough(*ratios.begin());
     const std::string most = rough(*ratios.rbegin());
-    if (least == most) return fmt::format("{} {}", name, format_ratio(*ratios.rbegin()));
-    return fmt::format("{} {}–{}×", name, least, most);
+    if (least == most) return fmt::format("{} over {}", format_ratio(*ratios.rbegin()), name);
+    return fmt::format("{}–{}× over {}", least, most, name);
   }
   return "";
 }
@@ -80,8 +80,7 @@ std::string sizes_of(const Stretch& stretch) {
 }  // namespace
 
 TextTable decision_table(const std::vector<IndexRow>& rows) {
-  TextTable table{"",
-                  {{"the index is"}, {"table size"}, {"use"}, {"what it beats, and by how much"}}};
+  TextTable table{"", {{"the index is"}, {"table size"}, {"use"}, {"speed-up"}}};
   bool staged = false;
   for (const IndexRow& row : rows) {
     std::string label = row.name + ": " + row.meaning;

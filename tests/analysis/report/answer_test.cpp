@@ -32,8 +32,8 @@ TEST(Answer, NamesAStagedPathOnlyWhereItWinsOutright) {
   add_reads(run, "random", 64, {{"constant", 8}, {"ldg", 1}, {"global", 1}, {"shared", 1}});
   add_reads(run, "random", 128, {{"constant", 16}, {"ldg", 1.5}, {"global", 1}, {"shared", 1}});
   add_reads(run, "random", 1024, {{"ldg", 3}, {"global", 3}, {"shared", 1}});
-  EXPECT_EQ(decisions_of(run),
-            (Texts{"64–128 B | global | constant 8.0–16×", "1 KiB | shared | global 3.0×"}));
+  EXPECT_EQ(decisions_of(run), (Texts{"64–128 B | global | 8.0–16× over constant",
+                                      "1 KiB | shared | 3.0× over global"}));
 }
 
 TEST(Answer, SpansNoSizeThatIsFlagged) {

@@ -50,14 +50,16 @@ class Results(ProgramTest):
         self.assertIn("True True", printed)
 
     @needs_drawing
-    def test_the_page_has_a_chart_and_the_patch_before_its_contents(self):
+    def test_the_page_opens_with_the_gain_a_chart_and_the_patch(self):
         self.tried("--replay", RELEASED, "--out", "run.json")
         run = json.loads((self.folder / "run.json").read_text())
         run["context"]["readpath"]["tried"]["diff"] = "-old<int>\n+new<int>\n"
         (self.folder / "run.json").write_text(json.dumps(run))
         self.readpath("report", "run.json")
         opening = (self.folder / "report/index.html").read_text("utf-8").split("<nav")[0]
-        self.assertRegex(opening, r'(?s)<img alt="look".*The patch.*\+new&lt;int&gt;')
+        self.assertRegex(opening, r'(?s)GPU time 15.8 to.*<img alt="look".*\+new&lt;int&gt;')
+        markdown = (self.folder / "report/report.md").read_text("utf-8").split("# Contents")[0]
+        self.assertRegex(markdown, r"(?s)GPU time 15.8 to.*variants.svg.*\+new<int>.*\| path \|")
         self.assertNotIn("cycles per read", opening)
 
     def test_the_patch_replaces_a_diff_and_nothing_else(self):
