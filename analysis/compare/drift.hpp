@@ -1,5 +1,6 @@
 // How far a figure moves between two runs of the same code, beyond what its interval shows.
-// docs/reports.md gives the repeats that these fixed allowances come from.
+// The allowances were set on runs of two H100 and two H200 cards; recorded_drift_test.cpp holds
+// them to those runs, and says how much of a real slowdown they must still catch.
 #pragma once
 
 #include <readpath/model/result.hpp>
