@@ -68,6 +68,10 @@ struct KernelLaunch {
 
 using KernelLaunches = std::vector<KernelLaunch>;
 
+/// The fitted set is two translation units, which compile side by side.
+void add_fitted_by_lane(KernelLaunches& launches);
+void add_fitted_by_warp(KernelLaunches& launches);
+
 KernelLaunches fitted_launches();
 KernelLaunches held_out_launches();
 

@@ -78,6 +78,13 @@ std::vector<Group> kernel_groups(const Sweep& sweep) {
 
 }  // namespace
 
+real::KernelLaunches real::fitted_launches() {
+  KernelLaunches launches;
+  add_fitted_by_lane(launches);
+  add_fitted_by_warp(launches);
+  return launches;
+}
+
 TrialFactory real::trials_of(Workload workload) {
   return [shared = std::make_shared<const Workload>(std::move(workload))](const CaseId& id) {
     const auto output = std::make_shared<DeviceBuffer<std::uint32_t>>(shared->expected.bytes /

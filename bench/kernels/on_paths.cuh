@@ -2,6 +2,7 @@
 // read of the table, so all of them use warp_read.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -49,6 +50,11 @@ inline constexpr int kLargestBlock = 1024;
 /// Enough of a kernel's first indices to stand for them all.
 inline constexpr std::size_t kTraceIndices = 16384;
 
+/// The whole warps' worth of threads whose indices those are.
+inline std::size_t traced_threads(int indices_per_thread) {
+  return kTraceIndices / indices_per_thread / kWarpSize * kWarpSize;
+}
+
 __device__ inline int thread_in_grid() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ inline int threads_in_grid() { return gridDim.x * blockDim.x; }
 
@@ -70,6 +76,19 @@ inline std::uint32_t random_below(std::uint32_t limit, std::size_t i, std::uint3
 
 inline float random_fraction(std::size_t i, std::uint32_t seed) {
   return static_cast<float>(random_below(1 << 24, i, seed)) * 0x1p-24F;
+}
+
+/// Index i comes in proportion to (i + 1)^-skew.
+inline std::vector<std::uint16_t> zipf_indices(int entries, double skew, std::size_t count) {
+  std::vector<double> shares(entries);
+  double total = 0;
+  for (int i = 0; i < entries; ++i) shares[i] = total += std::pow(i + 1, -skew);
+  std::vector<std::uint16_t> indices(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const double drawn = total * random_fraction(i, 2);
+    indices[i] = std::lower_bound(shares.begin(), shares.end(), drawn) - shares.begin();
+  }
+  return indices;
 }
 
 /// Points in the unit cube, with a weight from 0.5 to 1.5 in w.

@@ -1,17 +1,21 @@
 // SET ASIDE: these score the cost model. Tuning it on their times would make that score worthless.
-#include "classifier.cuh"
-#include "interpreter.cuh"
-#include "matcher.cuh"
-#include "skinning.cuh"
+#include "alignment.cuh"
+#include "bonds.cuh"
+#include "dedispersion.cuh"
+#include "orders.cuh"
+#include "routes.cuh"
+#include "spectrum.cuh"
 
 namespace readpath::real {
 
 KernelLaunches held_out_launches() {
   KernelLaunches launches;
-  add_classifier(launches);
-  add_interpreter(launches);
-  add_matcher(launches);
-  add_skinning(launches);
+  add_alignment(launches);
+  add_bonds(launches);
+  add_dedispersion(launches);
+  add_orders(launches);
+  add_routes(launches);
+  add_spectrum(launches);
   return launches;
 }
 

@@ -38,8 +38,8 @@ TEST(KernelCases, SetAThirdOfTheKernelsAside) {
     kernels[group.at(key::kSet)].insert(group.at(key::kKernel));
   }
   EXPECT_GE(names.size(), 60);
-  EXPECT_EQ(kernels[kFittedSet].size(), 8);
-  EXPECT_EQ(kernels[kHeldOutSet].size(), 4);
+  EXPECT_EQ(kernels[kFittedSet].size(), 12);
+  EXPECT_EQ(kernels[kHeldOutSet].size(), 6);
 }
 
 TEST(KernelCases, StayOutOfADefaultRun) {

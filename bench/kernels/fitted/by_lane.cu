@@ -1,26 +1,24 @@
-// The kernels on which the cost model may be tuned.
+// Kernels on which the cost model may be tuned, whose lanes read different entries.
 #include "aes.cuh"
-#include "charges.cuh"
+#include "classifier.cuh"
 #include "crc32.cuh"
 #include "dfa.cuh"
-#include "fir.cuh"
 #include "gemv.cuh"
 #include "potential.cuh"
+#include "skinning.cuh"
 #include "tone.cuh"
 
 namespace readpath::real {
 
-KernelLaunches fitted_launches() {
-  KernelLaunches launches;
+void add_fitted_by_lane(KernelLaunches& launches) {
   add_aes(launches);
   add_gemv(launches);
   add_potential(launches);
-  add_fir(launches);
   add_dfa(launches);
   add_crc32(launches);
   add_tone(launches);
-  add_charges(launches);
-  return launches;
+  add_classifier(launches);
+  add_skinning(launches);
 }
 
 }  // namespace readpath::real

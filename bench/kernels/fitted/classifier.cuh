@@ -1,8 +1,6 @@
 // A linear classifier of documents: a warp adds up the weights of one document's words.
 #pragma once
 
-#include <algorithm>
-
 #include "kernels/on_paths.cuh"
 
 namespace readpath::real {
@@ -22,25 +20,12 @@ __global__ void __launch_bounds__(kLargestBlock)
   if (lane == 0) scores[document] = score;
 }
 
-// Word i comes in proportion to (i + 1)^-skew.
-inline std::vector<std::uint16_t> zipf_words(int vocabulary, double skew, std::size_t count) {
-  std::vector<double> shares(vocabulary);
-  double total = 0;
-  for (int i = 0; i < vocabulary; ++i) shares[i] = total += std::pow(i + 1, -skew);
-  std::vector<std::uint16_t> words(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    const double drawn = total * random_fraction(i, 2);
-    words[i] = std::lower_bound(shares.begin(), shares.end(), drawn) - shares.begin();
-  }
-  return words;
-}
-
 inline Workload open_classifier(const Shape& shape, double skew) {
   const std::size_t length = std::size_t{kWarpSize} * shape.work;
   const std::size_t documents = shape.threads() / kWarpSize;
   const std::vector<float> weights = seeded_floats(shape.entries, 1);
   std::vector<float> expected(shape.work > 32 ? 61 : kPeriod);
-  const auto text = zipf_words(shape.entries, skew, expected.size() * length);
+  const auto text = zipf_indices(shape.entries, skew, expected.size() * length);
   for (std::size_t document = 0; document < expected.size(); ++document) {
     double score = 0;
     for (std::size_t i = 0; i < length; ++i) score += weights[text[document * length + i]];
