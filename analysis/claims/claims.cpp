@@ -14,7 +14,7 @@ struct Statement {
   Ruling (*rule)(Facts&);
 };
 
-constexpr std::array<Statement, 28> kStatements = {{
+constexpr std::array<Statement, 30> kStatements = {{
     {"constant-broadcast", "Constant memory is fast only when a warp reads one address",
      constant_broadcast},
     {"constant-block-uniform", "The address must be the same across the block, not only the warp",
@@ -37,6 +37,10 @@ constexpr std::array<Statement, 28> kStatements = {{
      texture_convolution},
     {"global-beats-texture", "Cached global can beat a texture on random reads",
      global_beats_texture},
+    {"cluster-suits-large-table", "A cluster's shared memory suits a table too large for one SM",
+     cluster_suits_large_table},
+    {"hints-keep-table-cached", "Cache hints on a stream keep a table cached",
+     hints_keep_table_cached},
     {"stage-by-one-thread", "One thread should first copy constants into shared memory",
      stage_by_one_thread},
     {"large-filter-global", "Filters over 15×15 belong in global", large_filter_global},

@@ -22,7 +22,7 @@ bool mismatched(const CaseResult& result) { return failure_of(result) == Failure
 std::string fault_of(const CaseResult* result, const Run& run) {
   if (result == nullptr) return "is not in this run";
   if (result->status == Status::failed) return "failed";
-  if (result->status == Status::unsupported) return "is unsupported";
+  if (result->status == Status::unsupported) return "is unsupported (" + result->reason + ")";
   if (!result->flags.empty()) return "is flagged " + join_with_and(result->flags);
   return is_firm(*result, metric_of(result->id, run)) ? "" : "has no verified figure";
 }
@@ -140,11 +140,14 @@ void Facts::settle(Claim& claim) const {
     return;
   }
   const bool rebuild = lacking_[0].starts_with("compile probe");
+  const char* first = rebuild          ? "build readpath with nvcc, then "
+                      : lacks_support_ ? "on a GPU that supports it, "
+                                       : "";
   claim.verdict = ClaimVerdict::untested;
   claim.evidence = fmt::format(
       "{}{}{}; {}run `{}`.", rebuild ? "The " : "Case ", lacking_[0],
       lacking_.size() > 1 ? fmt::format(", and the rule lacks {} more", lacking_.size() - 1) : "",
-      rebuild ? "build readpath with nvcc, then " : "", claim.command);
+      first, claim.command);
 }
 
 const CaseResult* Facts::find(const std::string& name) {
@@ -207,7 +210,9 @@ void Facts::use(const CaseResult* result, bool quoted) {
 
 // `otherwise` is what is wrong if the case itself is firm.
 void Facts::lack(const std::string& name, const std::string& otherwise) {
-  const std::string fault = fault_of(find(name), run_);
+  const CaseResult* result = find(name);
+  if (lacking_.empty()) lacks_support_ = result != nullptr && result->status == Status::unsupported;
+  const std::string fault = fault_of(result, run_);
   add_once(lacking_, name + " " + (fault.empty() ? otherwise : fault));
 }
 

@@ -83,6 +83,7 @@ class Facts {
   Claim used_;
   std::vector<std::string> suites_;
   std::vector<std::string> lacking_;
+  bool lacks_support_ = false;  // the first thing lacking cannot run on this GPU
   bool needs_counters_ = false;
 };
 

@@ -100,6 +100,19 @@ Setups short_launches() {
   return setups;
 }
 
+Setups beyond_one_sm(const Numbers& bytes) {
+  return by_size("advice", "random", {}, bytes, {key::kReads(512)});
+}
+
+Setups beside_stream(std::int64_t bytes, const Numbers& stream_bits) {
+  Setups setups;
+  for (const std::int64_t bits : stream_bits) {
+    setups.push_back({group("advice", "random", {key::kBytes(bytes), key::kStreamBits(bits)}),
+                      fmt::format("{}, {} B streamed a read", format_size(bytes), bits / 8)});
+  }
+  return setups;
+}
+
 Setups cases_of(Setups groups, const std::string& contender) {
   for (Setup& setup : groups) setup.name = case_in(setup.name, contender);
   return groups;

@@ -35,6 +35,9 @@ Setups separable_filters();
 /// Suite advice: long kernels, and launches that do next to nothing.
 Setups long_lookups();
 Setups short_launches();
+/// Its large tables, read at random: alone, or with so many bits streamed for each read.
+Setups beyond_one_sm(const Numbers& bytes);
+Setups beside_stream(std::int64_t bytes, const Numbers& stream_bits);
 
 /// One contender's case in each group.
 Setups cases_of(Setups groups, const std::string& contender);

@@ -1,5 +1,5 @@
-// Suite advice: cases that only a single piece of advice needs. All but the last run one loop of
-// uniform reads.
+// Suite advice: cases that only a single piece of advice needs. Those with large tables have files
+// of their own. Here, all but the last run one loop of uniform reads.
 //
 //   reads:4096            a long kernel, with the table in a 64 KiB buffer
 //   via:small_buffer      in a 1 KiB buffer, in a translation unit without large ones
@@ -15,6 +15,7 @@
 #include <readpath/workloads/lookups.cuh>
 
 #include "advice_symbols.hpp"
+#include "large_tables.hpp"
 #include "workloads/workload.hpp"
 
 namespace readpath {
@@ -175,6 +176,9 @@ std::vector<Group> advice_groups(const Sweep& sweep) {
   const CaseId symbols{"advice", "constant", "fixed", {key::kSymbols(kManySymbols)}};
   groups.push_back(
       {{symbols}, [](const Gpu& /*gpu*/) -> TrialFactory { return many_symbols_trial; }});
+  for (const std::vector<Group>& more : {cluster_groups(), stream_hint_groups()}) {
+    groups.insert(groups.end(), more.begin(), more.end());
+  }
   return groups;
 }
 

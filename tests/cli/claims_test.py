@@ -11,7 +11,7 @@ class Claims(ProgramTest):
 
     def test_json_gives_every_statement_a_verdict_with_its_cases(self):
         claims = {claim["id"]: claim for claim in self.claims(self.save("a.json", full_run()))}
-        self.assertEqual(len(claims), 28)
+        self.assertEqual(len(claims), 30)
         tested = claims["ldg-beats-constant"]
         self.assertEqual(tested["verdict"], "holds")
         self.assertIn("read/ldg/random/element:u32/bytes:1024", tested["cases"])
@@ -25,7 +25,7 @@ class Claims(ProgramTest):
         run = run_of([case("mine/ldg/x", 1)], gpu="Imaginary X2", probes=[probe])
         text = self.readpath("claims", self.save("a.json", run)).stdout
         self.assertIn("Imaginary X2", text)
-        self.assertIn("1 holds and 27 are untested", text)
+        self.assertIn("1 holds and 29 are untested", text)
         self.assertNotIn("\x1b", text)
 
     def test_a_missing_file_is_bad_input(self):

@@ -26,7 +26,7 @@ class Recorded(ProgramTest):
     def test_each_decides_every_claim(self):
         for file in RECORDED:
             claims = self.answer("claims", file)["claims"]
-            self.assertEqual(len(claims), 28)
+            self.assertEqual(len(claims), 30)
             self.assertEqual([c["id"] for c in claims if c["verdict"] == "untested"], [], file)
 
     def test_each_calibrates_advice_for_small_and_large_tables(self):

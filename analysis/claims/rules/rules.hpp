@@ -37,6 +37,10 @@ Ruling texture_beats_divergent_constant(Facts& facts);
 Ruling texture_convolution(Facts& facts);
 Ruling global_beats_texture(Facts& facts);
 
+// large_table_rules.cpp
+Ruling cluster_suits_large_table(Facts& facts);
+Ruling hints_keep_table_cached(Facts& facts);
+
 // launch_rules.cpp
 Ruling constant_needs_reuse(Facts& facts);
 Ruling stage_by_one_thread(Facts& facts);

@@ -13,7 +13,7 @@ void flag_cases(readpath::Run& run, const std::string& pattern) {
 TEST(Evidence, AnEmptyRunTestsNothingAndSaysWhatToRun) {
   const readpath::Run empty;
   const std::vector<Claim> claims = judge_claims(empty);
-  EXPECT_EQ(claims.size(), 28U);
+  EXPECT_EQ(claims.size(), 30U);
   for (const Claim& claim : claims) {
     EXPECT_EQ(claim.verdict, ClaimVerdict::untested) << claim.id;
     EXPECT_PRED2(holds, claim.evidence, "run `readpath run --");
@@ -75,6 +75,43 @@ TEST(Evidence, AFailureOtherThanAMismatchDecidesNothing) {
     result = {result.id, Status::failed, "out of memory"};
   });
   EXPECT_EQ(claim_of(run, "constant-needs-host").verdict, ClaimVerdict::untested);
+}
+
+TEST(Evidence, ARunWithoutTheLargeTablesSaysSo) {
+  readpath::Run run = level_run();
+  std::erase_if(run.cases, [](const CaseResult& result) {
+    return result.id.suite == "advice" && result.id.pattern == "random";
+  });
+  for (const char* id : {"cluster-suits-large-table", "hints-keep-table-cached"}) {
+    const Claim claim = claim_of(run, id);
+    EXPECT_EQ(claim.verdict, ClaimVerdict::untested);
+    EXPECT_PRED2(holds, claim.evidence, "is not in this run");
+    EXPECT_PRED2(holds, claim.evidence, "; run `readpath run --suite advice`");
+  }
+}
+
+TEST(Evidence, ClustersAreJudgedOnTheSizesThatTheGpuHolds) {
+  const auto refuse = [](CaseResult& result) {
+    result = {result.id, Status::unsupported, "no room"};
+  };
+  readpath::Run run = level_run();
+  scale_cases(run, "*via:cluster", 0.5);
+  edit_cases(run, "*bytes:1048576/*via:cluster", refuse);
+  EXPECT_EQ(claim_of(run, "cluster-suits-large-table").verdict, ClaimVerdict::holds);
+
+  edit_cases(run, "*via:cluster", refuse);
+  const Claim claim = claim_of(run, "cluster-suits-large-table");
+  EXPECT_EQ(claim.verdict, ClaimVerdict::untested);
+  EXPECT_PRED2(holds, claim.evidence, "is unsupported (no room)");
+  EXPECT_PRED2(holds, claim.evidence, "on a GPU that supports it, run");
+}
+
+TEST(Evidence, NamesTheHintThatGainsMost) {
+  readpath::Run run = level_run();
+  scale_cases(run, "*via:evict_first", 0.9);
+  scale_cases(run, "*stream_bits:1024/via:no_allocate", 0.5);
+  EXPECT_PRED2(holds, claim_of(run, "hints-keep-table-cached").evidence,
+               "(16 MiB, 128 B streamed a read, no_allocate)");
 }
 
 TEST(Evidence, GivesTheCrossoverAndTheCacheEdge) {

@@ -64,6 +64,11 @@ Run level_run() {
   add_groups(run, "advice/*/uniform/bytes:#/reads:64/launches:16", {256, 1024},
              {"constant/via:round_trip"});
   add_groups(run, "advice/*/fixed/symbols:#", {256});
+  add_groups(run, "advice/*/random/bytes:#/reads:512", {262144, 524288, 1048576},
+             {"shared/via:cluster"});
+  const std::vector<std::string> hints = {"ldg/via:evict_first", "ldg/via:no_allocate"};
+  add_groups(run, "advice/*/random/bytes:196608/stream_bits:#", {32, 128}, hints);
+  add_groups(run, "advice/*/random/bytes:16777216/stream_bits:#", {128, 1024}, hints);
   for (const char* id : {"restrict", "array-parameter", "kernel-write", "runtime-size", "over-64k",
                          "unused-over-64k", "two-units", "two-units-rdc", "many-symbols"}) {
     run.context.probes.push_back({id, "1.2.3", true, true, "it builds"});

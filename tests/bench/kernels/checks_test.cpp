@@ -1,8 +1,10 @@
-// The output checks of suites kernels and interpolation must be able to fail.
+// The output checks of suites kernels, interpolation and advice must be able to fail.
 #include <algorithm>
 
 #include <readpath/capacity_error.hpp>
+#include <readpath/cuda/device.hpp>
 
+#include "bench/claims/large_tables.hpp"
 #include "bench/interpolation/interpolation.hpp"
 #include "bench/kernels/kernel_launch.hpp"
 #include "bench/suite_named.hpp"
@@ -58,6 +60,26 @@ TEST_F(KernelChecks, CatchOutputThatWasNeverWritten) {
   const Trial trial = real::trials_of(all_launches().back().open())({kKernelsSuite, "ldg"});
   trial.check.poison();
   EXPECT_NE(trial.check.mismatch(), std::nullopt);
+}
+
+TEST_F(KernelChecks, LargeTablesOfSuiteAdviceAreReadCorrectly) {
+  const Gpu gpu{.sms = device_attribute(cudaDevAttrMultiProcessorCount)};
+  const bool is_hopper = device_attribute(cudaDevAttrComputeCapabilityMajor) == 9;
+  for (const std::vector<Group>& groups : {cluster_groups(), stream_hint_groups()}) {
+    for (const Group& group : groups) {
+      const TrialFactory make_trial = group.open(gpu);
+      for (const CaseId& id : group.cases) {
+        try {
+          const Trial trial = make_trial(id);
+          trial.check.poison();
+          EXPECT_NE(trial.check.mismatch(), std::nullopt) << id.name();
+          EXPECT_EQ(mismatch_of(trial), std::nullopt) << id.name();
+        } catch (const CapacityError& error) {
+          EXPECT_TRUE(id.path == "shared" && !is_hopper) << id.name() << ": " << error.what();
+        }
+      }
+    }
+  }
 }
 
 TEST_F(KernelChecks, InterpolationShowsItsErrorAndCatchesAShiftedGrid) {
