@@ -40,6 +40,15 @@ inline bool is_symbol(const ptx::Table& table) {
   return table.space == ptx::Space::constant || table.space == ptx::Space::global;
 }
 
+inline std::int64_t bytes_copied(const Change& change) {
+  const ptx::Table& table = table_of(change.use);
+  return table.space == ptx::Space::pointer ? change.bytes : table.bytes.value_or(0);
+}
+
+inline ptx::Staging staging_of(const Change& change) {
+  return ptx::staging_of(table_of(change.use), bytes_copied(change), change.bulk);
+}
+
 inline bool is_in_toolkit(const std::string& file) {
   return file.find("/include/") != std::string::npos && file.find("/targets/") != std::string::npos;
 }

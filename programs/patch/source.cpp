@@ -128,7 +128,8 @@ Json cure_json(const Change& change, std::size_t bundle) {
       {"use", copies.at(0)["use"]}, {"cure", change.cure}, {"copies", copies}, {"bundle", bundle}};
 }
 
-Json edit_json(const ptx::Edit& edit) {
+Json edit_json(const Change& change) {
+  const ptx::Edit edit = edit_of(table_of(change.use), change.path).value();
   const char* home = edit.home == ptx::StateSpace::constant ? "__constant__"
                      : edit.home == ptx::StateSpace::global ? "__device__"
                                                             : "";
@@ -137,6 +138,7 @@ Json edit_json(const ptx::Edit& edit) {
           {"before_launch", edit.before_launch},
           {"storage", edit.storage},
           {"fill", edit.fill},
+          {"fill_of_pieces", edit.fill_of_pieces(staging_of(change))},
           {"table", edit.table},
           {"index", edit.index},
           {"narrow_index", edit.narrow_index},
@@ -250,12 +252,13 @@ class ParsedSource : public Source {
       for (const Change& change : bundle_of(first, list)) {
         changes.push_back({{"use", use_json(change.use, finder.find(change.use))},
                            {"path", name_of(change.path)},
-                           {"edit", edit_json(edit_of(table_of(change.use), change.path).value())},
+                           {"edit", edit_json(change)},
                            {"keeps_both", change.keeps_both},
                            {"bytes", change.bytes},
                            {"entries", widened(change.entries)},
                            {"flat_blocks", change.flat_blocks},
                            {"count_varies", change.count_varies},
+                           {"bulk", change.bulk},
                            {"bundle", bundle}});
       }
     }

@@ -44,6 +44,7 @@ struct Change {
   /// `entries` names the kernel's parameters, and `bytes` is the room for them. A launch that has
   /// more reads them where they are. Only for a pointer to `shared`.
   bool count_varies = false;
+  bool bulk = false;  // see ptx::Move
   /// If given, this is made of all that the kernel copies, and only `use`'s kernel counts.
   Cure cure;
 };

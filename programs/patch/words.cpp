@@ -52,6 +52,7 @@ class Wording {
         facts_(facts),
         edit_(edit),
         table_(table_of(change.use)),
+        fill_of_pieces_(edit.fill_of_pieces(staging_of(change))),
         name_(std::move(name)) {
     if (is_symbol(table_)) {
       const std::size_t function = facts.symbol.rfind(")::");
@@ -146,12 +147,15 @@ class Wording {
 
   void declare() {
     std::string home(qualifier_of(edit_.home));
-    const int wanted = std::max(facts_.widest_anywhere, edit_.storage.empty() ? 0 : 4);
+    const int unit = !fill_of_pieces_.empty() ? 16 : edit_.storage.empty() ? 0 : 4;
+    const int wanted = std::max(facts_.widest_anywhere, unit);
     if (wanted > table_.align) home += fmt::format(" __align__({})", wanted);
     if (!change_.keeps_both) {
       const bool was_constant = table_.space == Space::constant;
-      return step(fmt::format("In each declaration of {}, and of no other table: in place of {}",
-                              name_, was_constant ? "__constant__" : "any __device__"),
+      // After a struct's closing brace, __align__ would change the struct.
+      return step(fmt::format("In each declaration of {}, and of no other table: in place of {}{}",
+                              name_, was_constant ? "__constant__" : "any __device__",
+                              wanted > table_.align ? ", and before its type" : ""),
                   home);
     }
     const std::string twin = stem_ + "_global";
@@ -178,7 +182,7 @@ class Wording {
   }
 
   std::string stage(const std::string& address) {
-    const std::int64_t bytes = is_pointer() ? change_.bytes : table_.bytes.value_or(0);
+    const std::int64_t bytes = bytes_copied(change_);
     const auto is_wide = [](const LoadFacts& load) { return load.width >= 4; };
     const bool aligned = is_pointer() ? std::ranges::all_of(facts_.loads, is_wide)
                                       : table_.align >= 4 || moves_home();
@@ -198,8 +202,24 @@ class Wording {
     values_["threads"] =
         change_.flat_blocks ? "blockDim.x" : "blockDim.x * blockDim.y * blockDim.z";
     const std::string test = is_pointer() ? fmt::format("if ({}) ", code_) : "";
-    return fmt::format("{}\n{}{}\n__syncthreads();\n", filled(edit_.storage), test,
+    const std::string pieces = fill_of_pieces_.empty() ? "" : copy_pieces(address, size, by_words);
+    return fmt::format("{}\n{}{}{}\n__syncthreads();\n", filled(edit_.storage), pieces, test,
                        filled(edit_.fill));
+  }
+
+  // Nothing here has seen the declaration, so even a symbol's address is tested. The narrow loop
+  // then starts after the pieces.
+  std::string copy_pieces(const std::string& address, const std::string& size, bool by_words) {
+    const std::string count = values_["pieces"] = stem_ + "_pieces";
+    values_["piece"] = "::uint4";
+    values_["origin"] = address;
+    values_["target"] = values_["copy"];
+    values_["barrier"] = stem_ + "_barrier";
+    values_["if_any"] = fmt::format(" && {} > 0", count);
+    const std::string code = filled(fill_of_pieces_);
+    values_["thread"] = fmt::format("{} * {} + {}", count, by_words ? 4 : 16, values_["thread"]);
+    return fmt::format("const unsigned {} = {}(size_t){} % 16 == 0 ? {} / 16 : 0;\n{}\n", count,
+                       is_pointer() ? address + " && " : "", address, size, code);
   }
 
   void redirect() {
@@ -237,6 +257,7 @@ class Wording {
   const UseFacts& facts_;
   const ptx::Edit& edit_;
   const ptx::Table& table_;
+  std::string fill_of_pieces_;
   std::string name_, stem_, code_;  // the last names it in any scope of the kernel
   std::map<std::string, std::string> values_;
   std::string text_;

@@ -50,10 +50,10 @@ class FakeSource : public Source {
           one.placements.push_back({Placement::patched});
           continue;
         }
-        const std::string line =
-            fmt::format("{}: {} to {}{}\n", change.use.module->functions[kernel.function].name,
-                        kernel.tables[change.use.table].name, name_of(change.path),
-                        change.keeps_both ? ", both" : "");
+        const std::string line = fmt::format(
+            "{}: {} to {}{}\n", change.use.module->functions[kernel.function].name,
+            kernel.tables[change.use.table].name, change.bulk ? "bulk" : name_of(change.path),
+            change.keeps_both ? ", both" : "");
         const Placement::Kind kind = change.keeps_both ? second_copy
                                      : change.use.table == described_table
                                          ? Placement::described

@@ -45,13 +45,21 @@ Json launch_json(const LaunchRecord& launch) {
 
 Json moves_json(const KernelRecord& kernel, const VariantRecord& variant) {
   Json moves = Json::object();
-  for (const auto& [table, path] : variant.moves) {
+  for (const auto& [table, path, bulk] : variant.moves) {
     moves[kernel.tables[table].name] = readpath::name_of(path);
   }
   for (const CopyRecord& copy : kernel.copies) {
     if (!variant.cure.empty()) moves[copy.local.name] = "in_place";
   }
   return moves;
+}
+
+Json bulk_json(const KernelRecord& kernel, const VariantRecord& variant) {
+  Json tables = Json::array();
+  for (const ptx::Move& move : variant.moves) {
+    if (move.bulk) tables.push_back(kernel.tables[move.table].name);
+  }
+  return tables;
 }
 
 Json copy_json(const CopyRecord& copy) {
@@ -68,6 +76,7 @@ Json variant_json(const KernelRecord& kernel, const VariantRecord& variant) {
   const Standing& standing = variant.standing;
   const bool timed = variant.time_ns.median > 0 && kernel.variants[0].time_ns.median > 0;
   return {{"moves", moves_json(kernel, variant)},
+          {"bulk", bulk_json(kernel, variant)},
           {"cure", variant.cure},
           {"status", standing.kind == Standing::ok ? "ok"
                      : standing.runs()             ? "unchecked"
@@ -86,6 +95,7 @@ Json best_json(const KernelRecord& kernel) {
   if (kernel.faster) {
     const VariantRecord& variant = kernel.variants[*kernel.faster];
     faster = {{"moves", moves_json(kernel, variant)},
+              {"bulk", bulk_json(kernel, variant)},
               {"speedup", kernel.speedup(variant)},
               {"question", question_of(kernel)},
               {"assume", answers_of(kernel)}};
@@ -93,6 +103,7 @@ Json best_json(const KernelRecord& kernel) {
   const VariantRecord& advised = kernel.variants[kernel.moved.value_or(0)];
   return {{"verdict", kernel.verdict},
           {"moves", moves_json(kernel, advised)},
+          {"bulk", bulk_json(kernel, advised)},
           {"speedup", !asks           ? Json(kernel.speedup(advised))
                       : kernel.faster ? faster["speedup"]
                                       : Json()},

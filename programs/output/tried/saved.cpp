@@ -28,12 +28,12 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Language, {{Language::cuda, "cuda"},
                                         {Language::jax, "jax"}})
 
 inline void to_json(nlohmann::json& json, const Move& move) {
-  json = {{"table", move.table}, {"path", readpath::name_of(move.path)}};
+  json = {{"table", move.table}, {"path", readpath::name_of(move.path)}, {"bulk", move.bulk}};
 }
 inline void from_json(const nlohmann::json& json, Move& move) {
   const auto path = find_path(json.at("path").get<std::string>());
   if (!path) throw std::runtime_error("a move has an unknown path");
-  move = {json.at("table"), *path};
+  move = {json.at("table"), *path, json.value("bulk", false)};
 }
 
 inline void to_json(nlohmann::json& json, const LocalObject::Cause& cause) {

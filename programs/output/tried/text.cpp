@@ -213,7 +213,9 @@ class TextWriter {
   static std::string paths_of(const VariantRecord& variant) {
     std::vector<std::string> paths;
     paths.reserve(variant.moves.size());
-    for (const ptx::Move& move : variant.moves) paths.push_back(readpath::name_of(move.path));
+    for (const ptx::Move& move : variant.moves) {
+      paths.push_back(readpath::name_of(move.path) + (move.bulk ? " by bulk copy" : ""));
+    }
     return std::ranges::count(paths, paths[0]) == std::ssize(paths) ? paths[0] : join(paths, " + ");
   }
 

@@ -230,13 +230,14 @@ std::string micros(double ns) { return format_figure(Metric::time, ns); }
 
 std::string moves_in_words(const KernelRecord& kernel, const VariantRecord& variant) {
   if (!variant.cure.empty()) return cure_in_words(kernel, variant.cure);
-  std::map<Path, std::vector<std::string>> by_path;
-  for (const auto& [table, path] : variant.moves)
-    add_once(by_path[path], name_of(kernel.tables[table]));
+  std::map<std::pair<Path, bool>, std::vector<std::string>> by_path;
+  for (const auto& [table, path, bulk] : variant.moves)
+    add_once(by_path[{path, bulk}], name_of(kernel.tables[table]));
   std::vector<std::string> parts;
   parts.reserve(by_path.size());
-  for (const auto& [path, names] : by_path) {
-    parts.push_back(join_with_and(names) + " to " + place_in_words(kernel.language, path));
+  for (const auto& [way, names] : by_path) {
+    parts.push_back(join_with_and(names) + " to " + place_in_words(kernel.language, way.first) +
+                    (way.second ? " by bulk copy" : ""));
   }
   return join(parts, ", ");
 }

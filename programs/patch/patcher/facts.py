@@ -68,6 +68,7 @@ class Edit(TypedDict):
     before_launch: str
     storage: str
     fill: str
+    fill_of_pieces: str  # the wide or the bulk one; empty if `fill` does it all
     table: str
     index: str
     narrow_index: str
@@ -84,6 +85,7 @@ class Change(TypedDict):
     entries: str
     flat_blocks: bool
     count_varies: bool
+    bulk: bool
     bundle: int  # changes with the same number are made together or not at all
 
 

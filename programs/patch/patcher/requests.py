@@ -6,6 +6,7 @@ import contextlib
 from typing import Any, cast
 
 from .editing.cures import Curer
+from .editing.homes import symbols_in_pieces
 from .editing.moves import Move
 from .editing.patch import Patch
 from .editing.replacements import name_in_root
@@ -91,10 +92,12 @@ class Answerer:
             for at, change in enumerate(changes):
                 if placements[at]["kind"] == "patched":
                     groups.setdefault(self._key(change), []).append(at)
-            patch, group = Patch(), []
+            asked = [changes[at] for group in groups.values() for at in group]
+            patch, group = Patch(symbols_in_pieces(asked)), []
             moves = []
             try:
-                for group in groups.values():
+                # Of two instantiations that disagree the later gives way, and a loop suits both.
+                for group in sorted(groups.values(), key=lambda g: bool(changes[g[0]].get("bulk"))):
                     same = [changes[at] for at in group]
                     if same[0]["use"]["language"] != "CUDA":
                         self._move_in_python(patch, same[0])
@@ -152,6 +155,7 @@ class Answerer:
                 table,
                 use["holder"],
                 change["path"],
+                change["edit"]["fill_of_pieces"],
                 change["keeps_both"],
                 change["count_varies"] and change["entries"],
                 entries if change["bytes"] else 0,

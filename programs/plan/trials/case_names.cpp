@@ -35,8 +35,9 @@ CaseId CaseNames::of(const Moves& moves) const {
   if (launch != 0) id.params.emplace_back("launch", static_cast<std::int64_t>(launch));
   std::vector<std::string> moved;
   moved.reserve(moves.size());
-  for (const auto& [index, path] : moves) {
-    moved.push_back(table(index) + (path == moves[0].path ? "" : "=" + name_of(path)));
+  for (const auto& [index, path, bulk] : moves) {
+    const std::string way = bulk ? "=bulk" : path == moves[0].path ? "" : "=" + name_of(path);
+    moved.push_back(table(index) + way);
   }
   constexpr std::size_t kLongestList = 400;  // a case's name has a limit
   std::string list = join(moved, "+");

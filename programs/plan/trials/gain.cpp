@@ -13,7 +13,7 @@ constexpr double kShortestLaunchNs = 1000;
 int effort_of(const VariantRecord& variant) {
   int effort = 0;
   for (const ptx::Move& move : variant.moves) {
-    effort += move.path == Path::global ? 0 : 1 + facts_of(move.path).effort;
+    effort += move.path == Path::global ? 0 : 1 + facts_of(move.path).effort + (move.bulk ? 1 : 0);
   }
   return effort;
 }
@@ -42,6 +42,18 @@ bool wins(const VariantRecord& variant, const Estimate& original) {
   const double was = unsteady ? original.low : original.median;
   return !is_disturbed(variant) && is_faster(time, original) && now <= was * (1 - kLeastGain) &&
          was - now >= kLeastGainNs;
+}
+
+std::vector<ptx::Move> without_bulk(std::vector<ptx::Move> moves) {
+  for (ptx::Move& move : moves) move.bulk = false;
+  return moves;
+}
+
+bool has_needless_bulk(const VariantRecord& variant, const std::vector<VariantRecord>& all) {
+  if (std::ranges::none_of(variant.moves, &ptx::Move::bulk)) return false;
+  const auto wide = std::ranges::find(all, without_bulk(variant.moves), &VariantRecord::moves);
+  return wide == all.end() ||
+         variant.time_ns.median > wide->time_ns.median * (1 - kLeastGainOfBulk);
 }
 
 const VariantRecord* simplest_fastest(const std::vector<const VariantRecord*>& variants) {

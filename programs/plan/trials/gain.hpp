@@ -10,6 +10,8 @@ inline constexpr double kLeastGainNs = 500;  // short launches drift by this muc
 /// Over every other move, since a copy for each lane takes 32 times the shared memory, and changes
 /// how each read is indexed.
 inline constexpr double kLeastGainOfReplication = 0.2;
+/// Over the same moves with a plain loop, since a bulk copy puts assembly in the patch.
+inline constexpr double kLeastGainOfBulk = 0.1;
 
 bool carries(const VariantRecord& variant, std::string_view flag);
 
@@ -18,6 +20,11 @@ bool is_disturbed(const VariantRecord& variant);
 
 /// By more than their intervals, than kLeastGain and than kLeastGainNs.
 bool wins(const VariantRecord& variant, const Estimate& original);
+
+std::vector<ptx::Move> without_bulk(std::vector<ptx::Move> moves);
+
+/// It has a bulk copy, which was not shown to gain kLeastGainOfBulk on its like among `all`.
+bool has_needless_bulk(const VariantRecord& variant, const std::vector<VariantRecord>& all);
 
 /// Of those within kLeastGain of the fastest, the one that asks least of the user. There is one at
 /// least.

@@ -219,7 +219,7 @@ class KernelTrial {
     Standing& standing = one.variant.standing;
     // Only staging can follow a count that varies. The other paths are timed as if it were fixed.
     ptx::RunFacts facts = surveyed.facts;
-    for (const auto& [table, path] : moves) {
+    for (const auto& [table, path, bulk] : moves) {
       if (path != Path::shared && facts.extents.contains(table)) facts.extents[table].room = 0;
     }
     if (!is_first() && !record_.variants[index + 1].standing.runs()) {

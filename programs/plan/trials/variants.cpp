@@ -28,7 +28,11 @@ void add_teams(const Estimate& original, const Team& singles, std::vector<Team>&
     if (wins(*single, original)) winners[single->moves[0].table].push_back(single);
     // Many tables may each gain too little to win alone.
     if (single->time_ns.median < original.median * (1 - kLeastJointGain)) {
-      gains[single->moves[0].path].push_back(single);
+      Team& team = gains[single->moves[0].path];
+      std::erase_if(team, [&](const VariantRecord* one) {
+        return one->moves == without_bulk(single->moves);
+      });
+      team.push_back(single);
     }
   }
   teams.emplace_back();
@@ -36,12 +40,23 @@ void add_teams(const Estimate& original, const Team& singles, std::vector<Team>&
   for (const auto& [path, its] : gains) teams.push_back(its);
 }
 
+void add_bulk_copy(const ptx::Module& module, const ptx::Kernel& kernel, const ptx::RunFacts& facts,
+                   Moves moves, std::vector<Moves>& singles) {
+  const auto suits = [&](const ptx::Move& move) {
+    return suits_bulk_copy(module, kernel, move.table, facts);
+  };
+  if (std::ranges::none_of(moves, suits)) return;
+  for (ptx::Move& move : moves) move.bulk = true;
+  singles.push_back(std::move(moves));
+}
+
 }  // namespace
 
 std::string key_of(const Moves& moves) {
   std::string key;
   for (const ptx::Move& move : moves) {
-    key += fmt::format("{}{}:{}", key.empty() ? "" : "+", move.table, name_of(move.path));
+    key += fmt::format("{}{}:{}", key.empty() ? "" : "+", move.table,
+                       move.bulk ? "bulk" : name_of(move.path));
   }
   return key;
 }
@@ -99,6 +114,7 @@ std::vector<Moves> single_moves(const ptx::Module& module, const ptx::Kernel& ke
         otherwise = {LeftOut::already_there};
       } else {
         singles.push_back(moves);
+        if (path == Path::shared) add_bulk_copy(module, kernel, facts, moves, singles);
       }
     }
     for (const ptx::Move& move : moves) {
@@ -113,6 +129,7 @@ std::vector<Moves> joint_moves(const std::vector<VariantRecord>& singles) {
   Team sure;
   for (const VariantRecord& single : singles) {
     if (single.moves.empty() || !single.standing.runs()) continue;
+    if (has_needless_bulk(single, singles)) continue;
     if (std::ranges::none_of(single.doubts, &Doubt::is_settled)) open.push_back(&single);
     if (single.doubts.empty()) sure.push_back(&single);
   }
@@ -129,7 +146,9 @@ std::vector<Moves> joint_moves(const std::vector<VariantRecord>& singles) {
       moves.insert(moves.end(), one->moves.begin(), one->moves.end());
     }
     std::ranges::sort(moves, {}, &ptx::Move::table);
-    if (keys.insert(key_of(moves)).second) joints.push_back(moves);
+    for (const Moves& joint : {without_bulk(moves), moves}) {
+      if (keys.insert(key_of(joint)).second) joints.push_back(joint);
+    }
   }
   return joints;
 }

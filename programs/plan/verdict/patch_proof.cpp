@@ -8,11 +8,12 @@ namespace readpath::programs {
 namespace {
 
 // What goes wrong with one table's copy is likely to with any other's. A new declaration is tried
-// for itself, as it adds no code.
+// for itself, as it adds no code, and so is the loop that a bulk copy replaced.
 bool is_alike(const VariantRecord& variant, const VariantRecord& failed) {
   return &variant == &failed || std::ranges::any_of(variant.moves, [&](const ptx::Move& move) {
-    return move.path != Path::global &&
-           std::ranges::count(failed.moves, move.path, &ptx::Move::path) > 0;
+    return move.path != Path::global && std::ranges::any_of(failed.moves, [&](const auto& one) {
+             return one.path == move.path && (move.bulk || !one.bulk);
+           });
   });
 }
 

@@ -54,6 +54,7 @@ std::vector<std::size_t> winners_of(const KernelRecord& kernel) {
   std::vector<std::size_t> winners;
   for (std::size_t i = 1; i < kernel.variants.size(); ++i) {
     const VariantRecord& variant = kernel.variants[i];
+    if (has_needless_bulk(variant, kernel.variants)) continue;
     const bool beats_program =
         kernel.machine_code_ns.median == 0 || wins(variant, kernel.machine_code_ns);
     if (wins(variant, bar_of(kernel)) && beats_program && variant.saving_ns > 0)

@@ -28,7 +28,7 @@ std::vector<Change> changes_of(const Candidate& candidate, std::size_t variant) 
     return {{.use = candidate.use_of(0), .cure = cure}};
   }
   std::vector<Change> changes;
-  for (const auto& [table, path] : candidate.record.variants[variant].moves) {
+  for (const auto& [table, path, bulk] : candidate.record.variants[variant].moves) {
     const Knowledge& known = candidate.knowledge[table];
     // Until the extent is answered for, what was read shows whether an edit could be made.
     const TableRecord& read = candidate.record.tables[table];
@@ -38,7 +38,7 @@ std::vector<Change> changes_of(const Candidate& candidate, std::size_t variant) 
     changes.push_back(
         {candidate.use_of(table), path, std::ranges::count(candidate.record.kept_both, table) > 0,
          known.bytes > 0 ? known.bytes : read_bytes, is_spelt ? known.entries : "",
-         candidate.captured->habits.flat_blocks, known.varies() && path == Path::shared});
+         candidate.captured->habits.flat_blocks, known.varies() && path == Path::shared, bulk});
   }
   return changes;
 }
@@ -57,11 +57,7 @@ bool doubt_withheld(VariantRecord& variant, std::span<const Placement> placement
 
 // Of the best variant that was timed with no other moves than these.
 double saving_within(const KernelRecord& kernel, const std::vector<ptx::Move>& moves) {
-  const auto is_among = [&](const ptx::Move& move) {
-    return std::ranges::any_of(moves, [&](const ptx::Move& one) {
-      return one.table == move.table && one.path == move.path;
-    });
-  };
+  const auto is_among = [&](const ptx::Move& move) { return std::ranges::count(moves, move) > 0; };
   double saving_ns = 0;
   for (const VariantRecord& variant : kernel.variants) {
     if (!variant.cure.empty() || !std::ranges::all_of(variant.moves, is_among)) continue;
@@ -171,7 +167,7 @@ class ProgramVerdict {
   static void give_up_new_home(const Reader& mover) {
     KernelRecord& kernel = mover.candidate->record;
     for (VariantRecord& variant : kernel.variants) {
-      for (const auto& [table, path] : variant.moves) {
+      for (const auto& [table, path, bulk] : variant.moves) {
         if (table != mover.table || !new_home(kernel.tables[table], path)) continue;
         variant.doubts.push_back({Doubt::other_readers, table});
       }
@@ -222,7 +218,7 @@ class ProgramVerdict {
       kernel.diff = alone.diff;
     }
     for (std::size_t i = 0; i < variant.moves.size(); ++i) {
-      const auto& [table, path] = variant.moves[i];
+      const auto& [table, path, bulk] = variant.moves[i];
       const TableRecord& moved = kernel.tables[table];
       const bool is_one_word = new_home(moved, path) == path && kernel.kept_both.empty();
       changed_.emplace(is_one_word ? "" : kernel.mangled,

@@ -8,6 +8,19 @@
 
 namespace readpath::ptx {
 
+/// How a block fills its copy: by words or entries, 16 bytes at a time, or by one cp.async.bulk.
+enum class Staging : std::uint8_t { narrow, wide, bulk };
+
+/// For so many bytes of the table. An argument cannot be given another alignment, and its lanes are
+/// served one by one at any width.
+inline Staging staging_of(const Table& table, std::int64_t bytes, bool bulk) {
+  constexpr std::int64_t kLeastWide = 1024;  // a usual block copies less in one turn of any loop
+  constexpr std::int64_t kLeastBulk = 8192;  // setting it up outweighs a short loop
+  if (table.space == Space::argument || bytes < kLeastWide) return Staging::narrow;
+  // A bulk copy reads only global memory, and a pointer in memory may point to any.
+  return bulk && bytes >= kLeastBulk && !table.holder ? Staging::bulk : Staging::wide;
+}
+
 /// $home is the table, once it is where `home` says, and $type is the type of an entry.
 struct Edit {
   /// Where the table must be; `generic` leaves it as it is.
@@ -22,6 +35,9 @@ struct Edit {
   std::string storage;
   /// Then copies $count units, $from the home $to the copy. A barrier follows.
   std::string fill;
+  /// Each copies $pieces of 16 bytes, from the aligned address $origin to $target, and leaves the
+  /// rest to `fill`. $piece is the type of one.
+  std::string wide_fill, bulk_fill;
 
   /// What the kernel reads in place of the table, if not $home. $first points to its first entry.
   std::string table;
@@ -34,6 +50,11 @@ struct Edit {
   /// Declares the $function that `entry` calls, if each thread has a copy of its own. No barrier
   /// then follows the fill, and `table` is what $held stands for. $codes >> $shift is the index.
   std::string function;
+
+  /// Empty if `fill` does it all.
+  std::string fill_of_pieces(Staging staging) const {
+    return staging == Staging::narrow ? "" : staging == Staging::wide ? wide_fill : bulk_fill;
+  }
 };
 
 /// Gives a symbol or a local table another declaration, and a pointer or an argument a copy.

@@ -60,6 +60,17 @@ bool needs_dynamic_shared(const Module& module, const Kernel& kernel,
   return layouts != nullptr && std::ranges::any_of(*layouts, &Layout::dynamic);
 }
 
+bool suits_bulk_copy(const Module& module, const Kernel& kernel, std::size_t table,
+                     const RunFacts& facts) {
+  if (kernel.language != Language::cuda || !has_bulk_copy(module)) return false;
+  std::int64_t bytes = kernel.tables.at(table).bytes.value_or(0);
+  if (const auto found = facts.extents.find(table); found != facts.extents.end()) {
+    const Extent& extent = found->second;
+    bytes = extent.pointer % 16 == 0 ? std::max(extent.bytes, extent.room) : 0;
+  }
+  return staging_of(kernel.tables[table], bytes, true) == Staging::bulk;
+}
+
 std::vector<Move> without_holders(const Kernel& kernel, const std::vector<Move>& moves) {
   std::vector<Move> kept = moves;
   for (const Move& move : moves) {

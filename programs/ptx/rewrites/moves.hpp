@@ -22,6 +22,9 @@ inline constexpr std::array kMovePaths = {
 struct Move {
   std::size_t table;  // of the kernel
   Path path;
+  bool bulk = false;  // to `shared`: a large table is filled by one cp.async.bulk
+
+  bool operator==(const Move&) const = default;
 };
 
 /// What a launch reads through a pointer argument. Giving it says that the launch writes none of
@@ -86,6 +89,11 @@ Rewritten rewrite(const Module& module, const Kernel& kernel, const std::vector<
 /// False if the moves are refused.
 bool needs_dynamic_shared(const Module& module, const Kernel& kernel,
                           const std::vector<Move>& moves, const RunFacts* facts = nullptr);
+
+/// Whether Move::bulk would change how this launch fills a copy of the table, and an edit could
+/// too.
+bool suits_bulk_copy(const Module& module, const Kernel& kernel, std::size_t table,
+                     const RunFacts& facts);
 
 /// Less the moves of what holds the pointer to another of these tables, which must stay.
 std::vector<Move> without_holders(const Kernel& kernel, const std::vector<Move>& moves);

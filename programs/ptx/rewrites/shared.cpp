@@ -8,11 +8,20 @@ namespace to_shared {
 namespace {
 
 void lay_out(Layout& layout, const Planning& planning) {
+  if (layout.bulk && !has_bulk_copy(planning.module)) {
+    throw Refusal{Refusal::unsuited, "a bulk copy needs code for sm_90, from CUDA 12"};
+  }
   pack_for_staging(layout, planning);
   require_no_earlier_writer(layout, planning);
   std::int64_t spare = 0;
   for (const Part& part : layout.parts) spare += std::max<std::int64_t>(part.room - part.bytes, 0);
   layout.shared_bytes = round_up(layout.used_bytes() + spare, 16);
+  for (Part& part : layout.parts) {
+    part.staging = staging_of(*part.table, std::max(part.bytes, part.room), layout.bulk);
+    if (part.staging != Staging::bulk) continue;
+    part.barrier = layout.shared_bytes;
+    layout.shared_bytes += 16;  // with the padding before another copy
+  }
 }
 
 bool is_generic(const Layout& layout) {
@@ -32,7 +41,10 @@ std::string generic_base(const Layout& layout) {
 
 void store_unit(Snippet& out, const Layout& layout, const Part& part, int unit) {
   out.add("add.s32 %rp5, %rp5, %rp2");
-  out.add("st.shared.b{} [%rp5+{}], %rp4", 8 * unit, layout.shared_offset + part.start);
+  const std::int64_t offset = layout.shared_offset + part.start;
+  if (unit == 16)
+    return out.add("st.shared.v4.b32 [%rp5+{}], {{%rp8, %rp9, %rp10, %rp11}}", offset);
+  out.add("st.shared.b{} [%rp5+{}], %rp8", 8 * unit, offset);
 }
 
 void prepare(Rewriting& rewriting, const Layout& layout) {
@@ -58,10 +70,32 @@ void read(LoadWriter& load) {
   load.read("shared", "%rp1", load.layout.shared_offset + load.rest);
 }
 
+// It tests all three axes, as a second thread must never set the barrier up again. It has no
+// backslash, which a Python string would take for its own.
+constexpr const char* kBulkFill =
+    "if (threadIdx.x + threadIdx.y + threadIdx.z == 0$if_any) {  // one thread copies, and waits\n"
+    "\t__shared__ unsigned long long $barrier;\n"
+    "\tasm volatile(\n"
+    "\t\t\"{ .reg .pred done; mbarrier.init.shared.b64 [%0], 1; fence.proxy.async.shared::cta;\"\n"
+    "\t\t\"  mbarrier.arrive.expect_tx.shared.b64 _, [%0], %3;\"\n"
+    "\t\t\"  cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%1], [%2], %3, "
+    "[%0];\"\n"
+    "\t\t\"  again: mbarrier.try_wait.parity.shared.b64 done, [%0], 0; @!done bra again; }\"\n"
+    "\t\t:: \"r\"((unsigned)__cvta_generic_to_shared(&$barrier)),\n"
+    "\t\t   \"r\"((unsigned)__cvta_generic_to_shared($target)),\n"
+    "\t\t   \"l\"(__cvta_generic_to_global((const void*)$origin)),\n"
+    "\t\t   \"r\"((unsigned)($pieces * 16)) : \"memory\");\n"
+    "}";
+
 std::optional<Edit> edit(const Table& table) {
   Edit edit = edit_of_global_home(table);
   edit.storage = "__shared__ __align__($align) $type $copy$extent;";
   edit.fill = "for (unsigned $i = $thread; $i < $count; $i += $threads)\n\t$to[$i] = $from[$i];";
+  edit.wide_fill =
+      "for (unsigned $i = $thread; $i < $pieces; $i += $threads)\n"
+      "\t(($piece*)$target)[$i] = ((const $piece*)$origin)[$i];";
+  edit.bulk_fill =
+      fmt::format("#if __CUDA_ARCH__ >= 900\n{}\n#else\n{}\n#endif", kBulkFill, edit.wide_fill);
   edit.table = "$copy";
   return edit;
 }

@@ -1,6 +1,5 @@
 """From a build as people make it to a checked patch. Skipped without a GPU or the compiler."""
 
-import json
 import shutil
 import subprocess
 import unittest
@@ -55,8 +54,8 @@ int main() {
 
 @unittest.skipUnless(shutil.which("nvcc") and find_spec("tree_sitter_cuda"), "needs nvcc, a parser")
 class CompiledTest(TryTest):
-    def build(self, *options):
-        words = ["nvcc", "-arch=native", "app.cu", "-o", "app", *options]
+    def build(self, *options, architecture="native"):
+        words = ["nvcc", f"-arch={architecture}", "app.cu", "-o", "app", *options]
         subprocess.run(words, cwd=self.folder, check=True)
 
     def patched_and_checked(self, *options, flags=()):
@@ -65,10 +64,7 @@ class CompiledTest(TryTest):
         files = ("--out=before.json", "--patch=a.diff")
         (kernel,) = self.tried(*files, *flags, "--", "./app").values()
         self.assertEqual(kernel["best"]["verdict"], "move")
-        subprocess.run(["patch", "-sp1", "-i", "a.diff"], cwd=self.folder, check=True)
-        self.build(*options)
-        checked = json.loads(self.readpath("check", "--json", "before.json", "--", "./app").stdout)
-        self.assertEqual(checked["verdict"], "same")
+        self.applied_and_checked("./app", build=lambda: self.build(*options))
         return kernel
 
 

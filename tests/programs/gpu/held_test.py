@@ -1,8 +1,5 @@
 """Tables behind a pointer in memory, through `try --patch` and `check`."""
 
-import json
-import subprocess
-
 from builds_test import CompiledTest
 
 # The host points to another table, with other entries, before each launch.
@@ -65,10 +62,7 @@ class Held(CompiledTest):
         (kernel,) = self.tried("--replay=kept", "--patch=a.diff", *answers).values()
         self.assertEqual(kernel["best"]["moves"][table["name"]], "shared")
         self.assertEqual(kernel["best"]["proof"], "replayed")
-        subprocess.run(["patch", "-sp1", "-i", "a.diff"], cwd=self.folder, check=True)
-        self.build("-lineinfo")
-        checked = json.loads(self.readpath("check", "--json", "before.json", "--", "./app").stdout)
-        self.assertEqual(checked["verdict"], "same")
+        self.applied_and_checked("./app", build=lambda: self.build("-lineinfo"))
 
     def test_behind_an_argument(self):
         self.check_staging("model->lut", "model->lut")

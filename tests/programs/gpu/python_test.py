@@ -1,7 +1,5 @@
 """Python programs, with no option or variable of their own. Skipped without a GPU or a library."""
 
-import json
-import subprocess
 import sys
 import unittest
 from importlib.util import find_spec
@@ -113,10 +111,7 @@ class PythonTest(TryTest):
     def patched_and_checked(self, script):
         kernels = self.judged(script, "--out=before.json", "--patch=a.diff")
         self.assertEqual(self.named(kernels, "scramble")["best"]["verdict"], "move")
-        subprocess.run(["patch", "-sp1", "-i", "a.diff"], cwd=self.folder, check=True)
-        words = ["check", "--json", "before.json", "--", sys.executable, "app.py"]
-        checked = json.loads(self.readpath(*words, env=self.env).stdout)
-        self.assertEqual(checked["verdict"], "same")
+        checked = self.applied_and_checked(sys.executable, "app.py", env=self.env)
         heaviest = checked["kernels"][0]
         self.assertEqual(
             [heaviest[key] for key in ("name", "launches_before", "launches")], ["scramble", 4, 4]

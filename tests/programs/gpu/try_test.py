@@ -42,6 +42,19 @@ class TryTest(ProgramTest):
         self.report, self.said = json.loads(done.stdout), done.stderr
         return {kernel["name"]: kernel for kernel in self.report["kernels"]}
 
+    def applied_and_checked(self, *command, build=lambda: None, **options):
+        tool = ["git", "apply"] if shutil.which("git") else ["patch", "-sp1", "-i"]
+        subprocess.run([*tool, "a.diff"], cwd=self.folder, check=True)
+        build()
+        return self.checked_as_same(*command, **options)
+
+    def checked_as_same(self, *command, **options):
+        """What `check` says of the program, against before.json."""
+        done = self.readpath("check", "--json", "before.json", "--", *command, **options)
+        checked = json.loads(done.stdout)
+        self.assertEqual(checked["verdict"], "same")
+        return checked
+
     def played(self, scenes, *flags, **options):
         return self.tried(*flags, "--", self.subject, *scenes.split(), **options)
 

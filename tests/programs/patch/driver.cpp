@@ -71,7 +71,8 @@ Change change_named(const std::vector<TableUse>& uses, const Json& named) {
             named.value("bytes", 0),
             named.value("entries", ""),
             named.value("flat_blocks", true),
-            named.value("count_varies", false)};
+            named.value("count_varies", false),
+            named.value("bulk", false)};
   }
   throw std::runtime_error("no such path: " + named.dump());
 }

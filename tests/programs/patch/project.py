@@ -19,8 +19,8 @@ def change(kernel, table, path, **more):
     return {"kernel": kernel, "table": table, "path": path, **size, **more}
 
 
-def compile_to_ptx(source, *options):
-    words = [*NVCC, "-arch=compute_75", "-ptx", "-o", "-", *options, source]
+def compile_to_ptx(source, *options, architecture=75):
+    words = [*NVCC, f"-arch=compute_{architecture}", "-ptx", "-o", "-", *options, source]
     done = subprocess.run(words, capture_output=True)
     assert done.returncode == 0, done.stderr.decode(errors="replace")
     return done.stdout

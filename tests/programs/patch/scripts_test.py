@@ -58,6 +58,18 @@ class Scripts(unittest.TestCase):
         (placed,) = project.placements([change("tone", "argument 1", "constant")])
         self.assertEqual((placed["kind"], placed["cause"]), ("withheld", "Python launches it"))
 
+    def test_a_bulk_copy_survives_a_string_that_is_not_raw(self):
+        script = SCRIPT.replace(b"= r'''", b'= """').replace(b"'''", b'"""')
+        project = self.project_with({"a.py": script})
+        ((diff, _),) = project.drafts(
+            [[change("tone", "argument 1", "shared", bytes=8192, bulk=True)]]
+        )
+        source = project.folder / "patched.cu"
+        source.write_text(
+            ast.parse((project.patched(diff) / "a.py").read_bytes()).body[2].value.value
+        )
+        self.assertIn(b"cp.async.bulk", compile_to_ptx(source, architecture=90))
+
     def test_the_strings_own_macros_are_heeded(self):
         project = self.project_with(
             {"a.py": SCRIPT.replace(b"\nextern", b"\n#define shared 1\nextern")}

@@ -41,6 +41,57 @@ TEST_F(OneKernel, MovesItsWinnersTogether) {
   EXPECT_EQ(record_.changes, 2);
 }
 
+class LargeTable : public World {
+ protected:
+  LargeTable() {
+    ptx_.replace(ptx_.find("sm_80"), 5, "sm_90");
+    ptx_ += ".global .align 4 .b8 L[8192]; .global .align 4 .b8 M[8176];\n";
+  }
+
+  std::ptrdiff_t bulk_variants() {
+    return std::ranges::count_if(judged().variants, [](const VariantRecord& variant) {
+      return std::ranges::any_of(variant.moves, &ptx::Move::bulk);
+    });
+  }
+};
+
+TEST_F(LargeTable, IsTimedInBulkOnlyInCodeForSm90) {
+  add_kernel("k", read_of("L", "global") + read_of("M", "global"));
+  EXPECT_EQ(bulk_variants(), 1);
+  ptx_.replace(ptx_.find("sm_90"), 5, "sm_89");
+  EXPECT_EQ(bulk_variants(), 0);
+}
+
+TEST_F(LargeTable, IsCopiedInBulkWhereThatGainsAnotherTenth) {
+  add_kernel("k", read_of("L", "global"));
+  script_.micros.insert({{"shared:L", 50}, {"shared:L=bulk", 46}});
+  EXPECT_EQ(answer_of(judged()), "move L to shared");
+  script_.micros["shared:L=bulk"] = 44;
+  EXPECT_EQ(answer_of(judged()), "move L to shared by bulk copy");
+  EXPECT_EQ(record_.diff, "k: L to bulk\n");
+  EXPECT_THAT(tried_json(record_), ::testing::ContainsRegex(R"("bulk": \[\s*"L")"));
+  run_.context.tried = saved_form(record_);
+  EXPECT_EQ(answer_of(record_in(run_, "saved").kernels.at(0)), "move L to shared by bulk copy");
+  script_.micros["shared:L"] = 120;
+  EXPECT_EQ(answer_of(judged()), "move L to shared by bulk copy");
+}
+
+TEST_F(LargeTable, MustGainAsMuchInBulkBesideOtherMoves) {
+  add_kernel("k", read_of("T") + read_of("L", "global"));
+  script_.micros.insert({{"global:T", 60}, {"shared:L", 70}, {"shared:L=bulk", 60}});
+  script_.micros.insert({{"global:T+L=shared", 30}, {"global:T+L=bulk", 28}});
+  EXPECT_EQ(answer_of(judged()), "move L to shared, T to global");
+  script_.micros["global:T+L=bulk"] = 20;
+  EXPECT_EQ(answer_of(judged()), "move L to shared by bulk copy, T to global");
+}
+
+TEST_F(LargeTable, GetsTheLoopIfTheBulkPatchFails) {
+  add_kernel("k", read_of("L", "global"));
+  script_.micros.insert({{"shared:L", 50}, {"shared:L=bulk", 30}});
+  source_.rebuilt["k: L to bulk\n"] = {"unknown instruction"};
+  EXPECT_EQ(answer_of(judged()), "move L to shared");
+}
+
 TEST_F(OneKernel, IsJudgedByAllItsLaunchesTogether) {
   capture::Kernel& kernel = add_kernel("k", read_of("G", "global"));
   add_launches(kernel, 11, 8, 100);

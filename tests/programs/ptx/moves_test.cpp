@@ -103,6 +103,29 @@ TEST(Moves, OfAPointerTakeItsExtentAndKeepItsAlignment) {
   EXPECT_EQ(std::tie(fill.first, fill.bytes), std::tuple(92, 12));
 }
 
+TEST(Moves, OfAMisalignedPointerCopyItNarrowly) {
+  const SmallModule made(
+      "ld.param.u64 %rd1, [p]; cvta.to.global.u64 %rd2, %rd1; ld.global.u32 %r1, [%rd2+4];");
+  for (const std::uint64_t pointer : {0x1000, 0x1004}) {
+    const RunFacts facts{.extents = {{0, {pointer, 0, 4096}}}};
+    const std::string text = after(made, Path::shared, &facts, "p");
+    EXPECT_EQ(text.find("v4.u32") != std::string::npos, pointer == 0x1000);
+  }
+}
+
+TEST(Moves, InBulkNeedTheirTargetAndRoomForTheBarrier) {
+  SmallModule made(kLookUp, ".const .align 4 .b8 T[49152];");
+  const auto refusal = [&](bool bulk) {
+    return why_not(made.module, made.kernel, {{0, Path::shared, bulk}});
+  };
+  EXPECT_EQ(refusal(true).value().kind, Refusal::unsuited);
+  made.module.target = "sm_90a";
+  EXPECT_EQ(refusal(true).value().kind, Refusal::too_large);
+  EXPECT_FALSE(refusal(false));
+  made.module.version = 78;
+  EXPECT_EQ(refusal(true).value().kind, Refusal::unsuited);
+}
+
 TEST(Moves, OfAPointerWhoseLengthVariesReadAGenericAddress) {
   const SmallModule made(
       "ld.param.u64 %rd1, [p]; cvta.to.global.u64 %rd2, %rd1; ld.global.u32 %r1, [%rd2+4];");

@@ -16,9 +16,9 @@ std::string text_of_example(const std::string& name) {
   return text.str();
 }
 
-void expect_after(const std::vector<Move>& moves, const std::string& name) {
-  const Module module = read_module(text_of_example("before.ptx"), "before.ptx");
-  const RunFacts facts;
+void expect_after(const std::vector<Move>& moves, const std::string& name,
+                  const std::string& before = "before.ptx", const RunFacts& facts = {}) {
+  const Module module = read_module(text_of_example(before), before);
   const std::string made = rewrite(module, find_tables(module).back(), moves, &facts).ptx;
   if (made == text_of_example(name)) return;
   const auto kept = std::filesystem::path(::testing::TempDir()) / name;
@@ -35,6 +35,14 @@ TEST(Rewrites, EachMakesItsFile) {
 TEST(Rewrites, ComposeInAnyOrder) {
   expect_after({{kCodes, Path::shared}, {kWeights, Path::ldg}}, "shared_and_ldg.ptx");
   expect_after({{kWeights, Path::ldg}, {kCodes, Path::shared}}, "shared_and_ldg.ptx");
+}
+
+TEST(Rewrites, StageLargeTablesInPieces) {
+  const RunFacts facts{.extents = {{1, {0x1000, 0, 8196}}}, .in_bounds = {0, 1}};
+  for (const bool bulk : {false, true}) {
+    expect_after({{0, Path::shared, bulk}, {1, Path::shared, bulk}},
+                 bulk ? "large_bulk.ptx" : "large_wide.ptx", "large_before.ptx", facts);
+  }
 }
 
 TEST(Rewrites, ExistForTheListedPathsAlone) {

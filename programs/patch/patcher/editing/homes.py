@@ -16,7 +16,7 @@ from ..reading.syntax import Node, call_taking, callee_name, head_of, outermost
 from ..reading.tables import SPACES, Table
 from .host import is_fill, repeat_fills
 from .patch import Patch
-from .shapes import WORD_BYTES, copies_words
+from .shapes import PIECE_BYTES, WORD_BYTES, copies_words
 
 HOMES = {"constant": "__constant__", "global": "__device__"}
 CONSTANT_ONLY = re.compile(r"__isConstant|__cvta_\w*constant|\b(ld|cvta|cvta\.to|isspacep)\.const")
@@ -26,6 +26,23 @@ def _declared(table: Table) -> Declared:
     if not table.declared:
         raise Hidden(f"a macro declares {table.name}")
     return table.declared
+
+
+def _takes_alignment(table: Table) -> bool:
+    """nvcc ignores that of a variable template."""
+    return all(outermost(each.holder) == each.holder for each in table.declarations)
+
+
+def _shows_alignment(table: Table, use: Use) -> bool:
+    """For pieces. The PTX alone does not, as a compiler may align more than it must."""
+    is_spelt = table.declared and "align" in table.declared.head.lower()
+    is_of_type = table.entry and table.entry.align >= PIECE_BYTES
+    return use["align"] >= PIECE_BYTES and bool(is_spelt or is_of_type)
+
+
+def symbols_in_pieces(changes: list[Change]) -> set[str]:
+    moves = (change for change in changes if "cure" not in change)
+    return {move["use"]["symbol"] for move in moves if move["edit"]["fill_of_pieces"]}
 
 
 def _new_head(declared: Declared, home: str, align: int) -> str:
@@ -48,16 +65,22 @@ def _new_head(declared: Declared, home: str, align: int) -> str:
 
 
 def redeclare(patch: Patch, table: Table, home: str, align: int) -> None:
-    """`align` is 0 to leave it. Each declarator is given its own head, if their homes differ."""
+    """`align` is 0 to leave it. Each declarator is given its own head, if their homes differ.
+
+    If one declaration is hidden, none is changed.
+    """
     _declared(table)
+    heads = {}
     for declared in table.declarations:
         if table.unit.words(re.sub(r"\b__\w+__\b", "", declared.head)) & SPACES:
             raise Hidden(f"a macro declares {table.name}")
         if declared.scope and "extern" not in declared.head:
             _check_device_only(table, declared)
-        head = _new_head(declared, home, align)
+        head = heads[declared] = _new_head(declared, home, align)
         if len(declared.holder.fields("declarator")) > 1 and "{" in head:
             raise Hidden(f"{table.name} is declared together with its type")
+        declared.name.file.check_editable()
+    for declared, head in heads.items():
         patch.set_head(declared, head)
 
 
@@ -261,6 +284,16 @@ def settle(patch: Patch, table: Table, change: Change) -> tuple[Table, int]:
     needs_words = copies_all and copies_words(table, use["bytes"])
     wanted = max(use["widest_anywhere"], WORD_BYTES * needs_words, use["align"])
     align = wanted if wanted > use["align"] else 0
+    in_pieces = use["symbol"] in patch.symbols_in_pieces
+    is_sure = not in_pieces or _shows_alignment(table, use)
+    kept = use["align"] if is_sure else min(use["align"], PIECE_BYTES // 2)
+    if not _takes_alignment(table):
+        wanted = kept
+        align *= use["widest_anywhere"] > use["align"]
+    elif not is_sure and SPACES & table.unit.macros.keys():  # for a compiler that lacks __align__
+        wanted = min(wanted, PIECE_BYTES // 2)
+    elif not is_sure:
+        align = wanted = max(wanted, PIECE_BYTES)
     is_twinned = new != old and change["keeps_both"] and table.space != "local"
     # Python may fill a symbol or hand on its address by name, where no search would find it.
     if table.at.file.is_script and (is_twinned or new == HOMES["constant"] != old):
@@ -285,8 +318,12 @@ def settle(patch: Patch, table: Table, change: Change) -> tuple[Table, int]:
         raise Unsafe(f"other instantiations share the declaration of {table.name}")
     if new != old and use["assembly_anywhere"]:
         raise Unsafe(f"assembly reads {table.name} from constant memory")
-    can_align = table.declared and table.unit.project.root in table.at.file.path.parents
-    if new == old and not (needs_words and use["align"] < WORD_BYTES and can_align):
-        return table, use["align"]
-    redeclare(patch, table, new, align)
+    if new == old and not (copies_all and align and (needs_words or edit["fill_of_pieces"])):
+        return table, kept
+    try:
+        redeclare(patch, table, new, align)
+    except Hidden:
+        if new != old:
+            raise
+        return table, kept  # the fill makes do with that
     return table, wanted

@@ -14,12 +14,14 @@ EXPANSIONS |= {"__align__": "aligned"}
 IN_DECLARATIONS = "static const __align__ __location__ __annotate__ __attribute__"
 IN_KERNELS = "auto constexpr bool char int long unsigned sizeof if return static_cast std is_same "
 IN_KERNELS += "value threadIdx blockDim x y z __syncthreads"
+IN_PIECES = "uint4 size_t"
 
 
 def _words_of(edit: Edit) -> set[str]:
     code = " ".join(re.sub(r"\$\w+|//.*", "", str(part)) for part in edit.values())
     changes_reads = edit["table"] or edit["entry"] or edit["file_scope"]
     words = set(WORD.findall(f"{code} {IN_DECLARATIONS} {IN_KERNELS if changes_reads else ''}"))
+    words |= set(IN_PIECES.split() if edit["fill_of_pieces"] else [])
     return words | {EXPANSIONS[word] for word in words & EXPANSIONS.keys()}
 
 

@@ -14,11 +14,13 @@ from ..reading.kernels import Kernel, body_of, nodes_on
 from ..reading.names import Unit
 from ..reading.tables import Table
 from . import homes, host, hygiene, reads
+from .fills import Fill
 from .helpers import find_steps
 from .holding import Holder, check_numbers
 from .homes import HOMES
-from .patch import Patch, Prologue, counter, joined
+from .patch import Patch, Prologue, counter
 from .shapes import (
+    PIECE_BYTES,
     WORD_BYTES,
     copies_words,
     entries_of_copy,
@@ -274,7 +276,7 @@ class Move:
             else "".join(extents)
         )
         source = f"((const {kind}*){home})" if table.type == "void" else home
-        target, count, per = copy, entries, 1
+        target, count, per, unit_bytes = copy, entries, 1, f"sizeof({copy}[0])"
         if self.change["count_varies"]:
             count = self._count_at_launch(room=entries)
         is_entry = table.rank == 1 and (
@@ -285,6 +287,7 @@ class Move:
             unit, address = "unsigned" if by_words else "char", "" if table.rank else "&"
             target, source = f"(({unit}*){address}{copy})", f"((const {unit}*){address}{home})"
             count = f"sizeof({home})" + f" / {WORD_BYTES}" * by_words
+            unit_bytes = str(WORD_BYTES if by_words else 1)
         if is_raw:
             target = copy
         if self.edit["index"]:
@@ -301,6 +304,7 @@ class Move:
             ):
                 raise Unsafe(f"an entry of {table.name} is not the word that each lane would copy")
             per = max(WORD_BYTES // size, 1)
+            self.values.update(run=str(PIECE_BYTES // (size * per)), value=self._local("entry"))
         if guard and extents:
             extents[0] = f"{guard} ? {extents[0]} : 1"
             entries = f"({guard} ? {entries} : 1)"
@@ -316,16 +320,15 @@ class Move:
             per=str(per),
             i=counter("ij", self.unit, self.kernel.body, code),
             k=counter("km", self.unit, self.kernel.body, code),
+            n=counter("np", self.unit, self.kernel.body, code),
             thread="threadIdx.x" if is_flat else THREAD,
             threads="blockDim.x" if is_flat else THREADS,
         )
         self.values["from"] = source
         self.prologue.declarations.append(self._filled(self.edit["storage"]))
-        fill = self._filled(self.edit["fill"]).replace(f"= {THREAD};", f"= {THREAD[1:-1]};")
-        if table.space == "pointer":  # a launch that does not read it may give none
-            test = f"{home.split('->')[0]} && {home}" if "->" in home else home
-            fill = f"if ({test})\n\t" + joined(fill).replace("\n", "\n\t")
-        self.prologue.fills.append(fill)
+        fill = Fill(self.edit, self.kernel, table, self.values, self._local)
+        code = fill.code(self.align, self.use["bytes"], unit_bytes)
+        self.prologue.fills.append(code.replace(f"= {THREAD};", f"= {THREAD[1:-1]};"))
         if is_raw:
             entry = "const " * table.is_const + table.type_at(self.kernel.body)
             self.values["copy"] = f"({entry}*){copy}"

@@ -54,8 +54,9 @@ class Helper:
 
 
 class Patch(Replacements):
-    def __init__(self) -> None:
+    def __init__(self, symbols_in_pieces: set[str]) -> None:
         super().__init__()
+        self.symbols_in_pieces = symbols_in_pieces  # so that all changes declare them alike
         self.prologues: dict[Node, dict[str, Prologue]] = {}  # by body and guard
         self.guards: dict[Node, dict[str, str]] = {}  # their names, by body and condition
         self.helpers: dict[Declared, Helper] = {}
@@ -166,14 +167,18 @@ class Patch(Replacements):
         ]
         indent = file.indent_at(rows[0].start) if rows else file.indent_at(at) + indent_step(file)
         rest = file.text[at:end]
+
+        def laid_out(lines: str) -> str:
+            return re.sub(r"(?m)^[ \t]+#", "#", lay_out(lines, file, at, indent))
+
         if not rest.strip() or (rest.strip().startswith("//") and not rest.endswith("\\")):
-            return self.insert(file, end, lay_out("\n" + code, file, at, indent))
+            return self.insert(file, end, laid_out("\n" + code))
         if body.end <= end and body.children:
             last = body.children[-1].end
             if not file.text[last : body.end - 1].strip():
                 self.add(file, last, body.end - 1, file.newline_at(at) + file.indent_at(at))
         blanks = len(rest) - len(rest.lstrip())
-        return self.add(file, at, at + blanks, lay_out(f"\n{code}\n", file, at, indent))
+        return self.add(file, at, at + blanks, laid_out(f"\n{code}\n"))
 
     def _append(self, brackets: Node, items: list[str]) -> None:
         last = [each for each in brackets.children if each.code != "void"][-1:]

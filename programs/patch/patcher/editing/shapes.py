@@ -14,6 +14,7 @@ from ..reading.syntax import outermost
 from ..reading.tables import Table
 
 WORD_BYTES = 4
+PIECE_BYTES = 16
 
 
 def operand(unit: Unit, code: str) -> str:

@@ -21,8 +21,9 @@ void declare_homes(Rewriting& rewriting, const Layout& layout) {
     const Table& table = *part.table;
     const char* space = part.home_space == StateSpace::constant ? ".const" : ".global";
     // A symbol gets no more than its loads and the staging need, as its edit would give it none.
+    const bool needs_16 = !is_symbol(table) || part.staging != Staging::narrow;
     const std::int64_t align =
-        std::max<std::int64_t>(table.align, is_symbol(table) ? std::max(layout.widest, 4) : 16);
+        std::max<std::int64_t>(table.align, needs_16 ? 16 : std::max(layout.widest, 4));
     if (is_symbol(table)) {
       const Variable& variable = rewriting.module.variables[table.variable];
       const bool stays = table.space == Space::constant && part.home_space == StateSpace::constant;

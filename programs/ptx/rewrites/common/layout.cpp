@@ -1,6 +1,7 @@
 #include "programs/ptx/rewrites/common/layout.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include <fmt/format.h>
 
@@ -42,27 +43,29 @@ class Planner {
     if (without_holders(kernel_, moves).size() < moves.size()) {
       throw Refusal{Refusal::unsafe, "a table does not move with the one that holds its pointer"};
     }
-    std::map<std::size_t, Path> paths;
+    std::map<std::size_t, Move> groups;
     for (const Move& move : moves) {
       const Table& table = kernel_.tables.at(move.table);
-      if (paths.try_emplace(table.group, move.path).first->second == move.path) continue;
+      if (groups.try_emplace(table.group, move).first->second.path == move.path) continue;
       throw Refusal{Refusal::unsafe, "tables that one load chooses between must take one path"};
     }
     std::vector<Layout> layouts;
-    layouts.reserve(paths.size());
-    for (const auto& [group, path] : paths) layouts.push_back(plan_group(group, path));
+    layouts.reserve(groups.size());
+    for (const auto& [group, move] : groups) {
+      layouts.push_back(plan_group(group, move.path, move.bulk));
+    }
     check_constant_bank(layouts);
     place_in_shared(layouts);
     return layouts;
   }
 
  private:
-  Layout plan_group(std::size_t group, Path path) const {
+  Layout plan_group(std::size_t group, Path path, bool bulk) const {
     const Rewrite* rewrite = rewrite_to(path);
     if (rewrite == nullptr) {
       throw Refusal{Refusal::unsafe, fmt::format("no pass moves a table to {}", name_of(path))};
     }
-    Layout layout{path, fmt::format("readpath_{}_{}", name_of(path), group)};
+    Layout layout{path, fmt::format("readpath_{}_{}", name_of(path), group), bulk};
     while (module_.symbols.contains(layout.name)) layout.name += '_';
     bool unchanged = true;
     std::set<int> widths;
@@ -150,6 +153,13 @@ class Planner {
 };
 
 }  // namespace
+
+bool has_bulk_copy(const Module& module) {
+  const std::string_view target = module.target;
+  int architecture = 0;
+  if (target.starts_with("sm_")) std::from_chars(target.begin() + 3, target.end(), architecture);
+  return architecture >= 90 && module.version >= 80;
+}
 
 void pack(Layout& layout, const Planning& planning) {
   for (Part& part : layout.parts) {

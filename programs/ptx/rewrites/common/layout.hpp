@@ -17,6 +17,9 @@ struct Part {
   std::int64_t room = 0;              // see Extent
   bool in_bounds = false;
 
+  Staging staging = Staging::narrow;
+  std::int64_t barrier = 0;  // of a bulk copy: where it is in the layout's shared memory
+
   /// Where loads, or the staging, find those bytes: a symbol, or else the pointer argument.
   std::string home;
   StateSpace home_space = StateSpace::global;
@@ -29,7 +32,8 @@ struct Part {
 
 struct Layout {
   Path path;
-  std::string name;  // of what the move declares
+  std::string name;   // of what the move declares
+  bool bulk = false;  // see Move
   std::vector<Part> parts;
   std::int64_t bytes = 0;
   std::int64_t bias = 0;          // the handle of the layout's first byte
@@ -64,6 +68,9 @@ inline bool is_symbol(const Table& table) {
 inline bool is_in_global_memory(const Table& table) {
   return table.space == Space::global || table.space == Space::pointer;
 }
+
+/// By the code's own target, as an edit asks __CUDA_ARCH__ whatever GPU runs it.
+bool has_bulk_copy(const Module& module);
 
 // The steps of a rewrite's `lay_out`. Each may throw a Refusal.
 

@@ -34,8 +34,8 @@ void replace_addresses(Rewriting& rewriting, const Layout& layout);
 void load_pointer(Snippet& out, const Rewriting& rewriting, const Table& table,
                   std::string_view result);
 
-/// Stores the `unit` bytes in %rp4 as those at offset %rp2 of the part, in the copy that starts at
-/// %rp5. It may change %rp5 to %rp7.
+/// Stores the `unit` bytes in %rp8 to %rp11 as those at offset %rp2 of the part, in the copy that
+/// starts at %rp5. It may change %rp5 to %rp7.
 using StoreUnit = void (&)(Snippet& out, const Layout& layout, const Part& part, int unit);
 
 /// Copies the tables to shared memory at the kernel's entry, before any thread can return.

@@ -61,6 +61,15 @@ TEST_P(EveryMove, Compiles) {
   EXPECT_EQ(paths.size(), kMovePaths.size());
 }
 
+TEST(StagingInPieces, CompilesForItsTarget) {
+  for (const std::string name : {"large_wide.ptx", "large_bulk.ptx"}) {
+    const std::string command = "'" PTXAS "' -arch=sm_90 -o /dev/null '" READPATH_SOURCE_DIR
+                                "/tests/programs/ptx/rewrites/" +
+                                name + "'";
+    EXPECT_EQ(std::system(command.c_str()), 0) << name;
+  }
+}
+
 // `style` names a function that the kernel does not call, and that reads the other table. It does
 // so through `hooks`, as an object does through its table of virtual functions.
 TEST(KernelAlone, KeepsTheVariablesThatItUsesWhateverTheyName) {

@@ -188,7 +188,7 @@ TEST_P(MovedKernels, DifferWhenTheRewriteIsWrong) {
                                   [](const Table& table) { return table.name == "words"; });
   Rewritten wrong = rewrite(module, kernel, {{words->group, Path::shared}});
   const std::size_t store = wrong.ptx.find("st.shared");
-  wrong.ptx.insert(store, "not.b32 %rp4, %rp4; ");
+  wrong.ptx.insert(store, "not.b32 %rp8, %rp8; ");
   EXPECT_FALSE(Launch(module, kernel, wrong).run() ==
                Launch(module, kernel, {*module.storage}).run());
 }
