@@ -1,5 +1,6 @@
 """Copies that are filled 16 bytes at a time or in bulk: how they compile, and what they hold."""
 
+import os
 import re
 import subprocess
 import unittest
@@ -117,6 +118,15 @@ class Staging(unittest.TestCase):
 """,
             text,
         )
+
+    def test_a_namesake_in_another_unit_is_not_aligned_in_a_tables_place(self):
+        namesake = self.project.root / "namesake.cu"
+        namesake.write_text("__device__ unsigned long long grid[1030];\n")
+        self.addCleanup(namesake.unlink)
+        os.utime(namesake, (0, 0))
+        ((diff, _),) = self.project.drafts([[change("of_grid", "grid", "shared")]])
+        self.assertNotIn(b"namesake", diff)
+        self.assertIn(b"(size_t)grid % 16 == 0", diff)
 
     def test_no_alignment_follows_a_struct_whose_size_it_would_change(self):
         (placed,) = self.project.placements([change("of_spans", "spans", "shared")])

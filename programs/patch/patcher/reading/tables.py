@@ -238,7 +238,9 @@ def _declarations(unit: Unit, scopes: tuple[str, ...], name: str) -> list[Declar
     others = list(filter(matches, declarations_in(name, files)))
     if found:
         others = [each for each in others if not unit.is_private(each)]
-    elif any(_may_declare(Unit(unit.project, [file]), name) for file in files):
+    elif any(
+        _may_declare(each, name) for each in (unit, *(Unit(unit.project, [f]) for f in files))
+    ):
         return []
     externs = [each for each in others if not is_definition(each)]
     defined = [each for each in others if is_definition(each)]
