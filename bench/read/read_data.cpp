@@ -1,4 +1,5 @@
 #include <cstring>
+#include <future>
 #include <numeric>
 
 #include <readpath/harness/seeded.hpp>
@@ -9,6 +10,7 @@ namespace readpath {
 namespace {
 
 constexpr std::int64_t kStreamInL2Sizes = 4;  // so that it comes from DRAM
+constexpr std::size_t kReferenceWorkers = 8;
 
 template <class Word, std::size_t Words = 1>
 std::uint32_t sum_of_batch(const std::uint8_t* table, const IndexBatch& batch) {
@@ -71,15 +73,24 @@ std::vector<std::uint64_t> ReadData::reference() const {
   const auto sum = batch_summer(access.element);
   const std::uint32_t distinct = indices.distinct_lanes();
   std::vector<std::uint64_t> checksums(indices.plan().threads);
-  for (std::uint32_t thread = 0; thread < checksums.size(); ++thread) {
-    if (thread % kWarpSize >= distinct) {
-      checksums[thread] = checksums[thread - distinct];
-      continue;
+  const auto sum_threads = [&](std::uint32_t first, std::size_t end) {
+    for (std::uint32_t thread = first; thread < end; ++thread) {
+      if (thread % kWarpSize >= distinct) {
+        checksums[thread] = checksums[thread - distinct];
+        continue;
+      }
+      for (std::uint32_t batch = 0; batch < indices.plan().batches; ++batch) {
+        checksums[thread] += batch_checksum(sum(table.data(), indices.batch(thread, batch)));
+      }
     }
-    for (std::uint32_t batch = 0; batch < indices.plan().batches; ++batch) {
-      checksums[thread] += batch_checksum(sum(table.data(), indices.batch(thread, batch)));
-    }
+  };
+  const std::size_t share = (checksums.size() / kWarpSize / kReferenceWorkers + 1) * kWarpSize;
+  std::vector<std::future<void>> workers;
+  for (std::size_t first = 0; first < checksums.size(); first += share) {
+    workers.push_back(std::async(std::launch::async, sum_threads, first,
+                                 std::min(first + share, checksums.size())));
   }
+  for (std::future<void>& worker : workers) worker.get();
   return checksums;
 }
 

@@ -1,3 +1,5 @@
+#include <future>
+
 #include <readpath/capacity_error.hpp>
 #include <readpath/cuda/device.hpp>
 #include <readpath/harness/output.hpp>
@@ -59,7 +61,7 @@ class ReadKernel {
       expected[thread] = rounds_ * data_->expected[thread % data_->expected.size()] +
                          streamed * stream_word(thread);
     }
-    return first_mismatch(checksums_.download(), expected);
+    return first_mismatch_on_device(checksums_, expected);
   }
 
  private:
@@ -125,9 +127,12 @@ Trial read_trial(const CaseId& id, const std::shared_ptr<const ReadData>& data) 
   if (holds && data->access.pattern == Pattern::sequential && has_wide_addresses(path)) {
     trial.steady_rounds = 128;
   }
-  trial.annotate = [path, holds, data](CaseResult& result) {
-    const double passes = predict_passes(path, data->access.element, data->sample);
-    if (passes > 0) result.passes.predicted = data->loads * passes;
+  // Worked out while the GPU is timed.
+  const std::shared_future<double> passes = std::async(std::launch::async, [path, data] {
+    return predict_passes(path, data->access.element, data->sample);
+  });
+  trial.annotate = [path, holds, data, passes](CaseResult& result) {
+    if (passes.get() > 0) result.passes.predicted = data->loads * passes.get();
     if (is_issue_bound(path, *data, holds, result)) {
       result.flags.emplace_back(flag::kIssueBound);
     }

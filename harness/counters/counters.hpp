@@ -16,7 +16,8 @@ struct CounterRequest {
   std::function<void()> launch;   // may be called several times; its kernels are added up
 };
 
-using CounterReader = std::function<Figures(const CounterRequest&)>;
+/// Answers each request. Several cost little more than one, as they share the profiler's passes.
+using CounterReader = std::function<std::vector<Figures>(const std::vector<CounterRequest>&)>;
 
 /// For the current device, and requests for any of `metrics` and `optional`; a chip that lacks the
 /// latter leaves them out. Both this and the reader throw UnavailableError, with cause and cure.

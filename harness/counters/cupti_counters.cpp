@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <span>
+
 #include <cupti_activity.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
@@ -11,7 +14,7 @@
 namespace readpath {
 namespace {
 
-constexpr std::size_t kMostKernels = 4;  // in one launch of a trial
+constexpr std::size_t kMostRanges = 16;  // of one pass
 
 std::string chip_name() {
   CUpti_Device_GetChipName_Params chip{CUpti_Device_GetChipName_Params_STRUCT_SIZE};
@@ -21,7 +24,7 @@ std::string chip_name() {
 }
 
 // Enabling a profiler takes longer than measuring a group, and it then keeps its first
-// configuration. So there is one, for all metrics, and it counts only between Start and Stop.
+// configuration. So there is one, for all metrics, and it counts only inside a range.
 class RangeProfiler {
  public:
   explicit RangeProfiler(MetricSet metrics) : metrics_(std::move(metrics)) {
@@ -36,23 +39,28 @@ class RangeProfiler {
     blank_data_ = make_counter_data();
   }
 
-  Figures count(const CounterRequest& request) {
+  // An answer is empty if its range was lost.
+  std::vector<Figures> count(std::span<const CounterRequest> requests) {
     std::vector<std::uint8_t> data = blank_data_;
     configure(data);
-    while (!replay(request)) {
+    while (!replay(requests)) {
     }
 
     auto decode = about<CUpti_RangeProfiler_DecodeData_Params>(
         CUpti_RangeProfiler_DecodeData_Params_STRUCT_SIZE);
     READPATH_CUPTI(cuptiRangeProfilerDecodeData, decode);
-    if (decode.numOfRangeDropped != 0) return {};
 
     CUpti_RangeProfiler_GetCounterDataInfo_Params info{
         CUpti_RangeProfiler_GetCounterDataInfo_Params_STRUCT_SIZE};
     info.pCounterDataImage = data.data();
     info.counterDataImageSize = data.size();
     READPATH_CUPTI(cuptiRangeProfilerGetCounterDataInfo, info);
-    return metrics_.evaluate(data, info.numTotalRanges, request.metrics);
+    std::vector<Figures> answers(requests.size());
+    if (decode.numOfRangeDropped != 0 || info.numTotalRanges != requests.size()) return answers;
+    for (std::size_t range = 0; range < requests.size(); ++range) {
+      answers[range] = metrics_.evaluate(data, range, requests[range].metrics);
+    }
+    return answers;
   }
 
  private:
@@ -72,15 +80,28 @@ class RangeProfiler {
   }
 
   // The chip counts a few metrics at a time. Returns whether it has now seen them all.
-  bool replay(const CounterRequest& request) const {
-    request.prepare();
+  bool replay(std::span<const CounterRequest> requests) const {
     auto start =
         about<CUpti_RangeProfiler_Start_Params>(CUpti_RangeProfiler_Start_Params_STRUCT_SIZE);
     auto stop = about<CUpti_RangeProfiler_Stop_Params>(CUpti_RangeProfiler_Stop_Params_STRUCT_SIZE);
     READPATH_CUPTI(cuptiRangeProfilerStart, start);
-    request.launch();
+    for (std::size_t range = 0; range < requests.size(); ++range) {
+      requests[range].prepare();
+      in_range(std::to_string(range), requests[range].launch);
+    }
     READPATH_CUPTI(cuptiRangeProfilerStop, stop);
     return stop.isAllPassSubmitted != 0;
+  }
+
+  void in_range(const std::string& name, const std::function<void()>& launch) const {
+    auto push = about<CUpti_RangeProfiler_PushRange_Params>(
+        CUpti_RangeProfiler_PushRange_Params_STRUCT_SIZE);
+    auto pop =
+        about<CUpti_RangeProfiler_PopRange_Params>(CUpti_RangeProfiler_PopRange_Params_STRUCT_SIZE);
+    push.pRangeName = name.c_str();
+    READPATH_CUPTI(cuptiRangeProfilerPushRange, push);
+    launch();
+    READPATH_CUPTI(cuptiRangeProfilerPopRange, pop);
   }
 
   std::vector<std::uint8_t> make_counter_data() const {
@@ -89,8 +110,8 @@ class RangeProfiler {
         CUpti_RangeProfiler_GetCounterDataSize_Params_STRUCT_SIZE);
     size.pMetricNames = names.data();
     size.numMetrics = names.size();
-    size.maxNumOfRanges = kMostKernels;
-    size.maxNumRangeTreeNodes = kMostKernels;
+    size.maxNumOfRanges = kMostRanges;
+    size.maxNumRangeTreeNodes = kMostRanges;
     READPATH_CUPTI(cuptiRangeProfilerGetCounterDataSize, size);
 
     std::vector<std::uint8_t> data(size.counterDataSize);
@@ -109,9 +130,9 @@ class RangeProfiler {
     config.pConfig = metrics_.config().data();
     config.counterDataImageSize = data.size();
     config.pCounterDataImage = data.data();
-    config.range = CUPTI_AutoRange;
+    config.range = CUPTI_UserRange;
     config.replayMode = CUPTI_UserReplay;
-    config.maxRangesPerPass = kMostKernels;
+    config.maxRangesPerPass = kMostRanges;
     config.numNestingLevels = config.minNestingLevel = config.targetNestingLevel = 1;
     READPATH_CUPTI(cuptiRangeProfilerSetConfig, config);
   }
@@ -128,7 +149,15 @@ CounterReader open_counters(const std::vector<std::string>& metrics,
   CUpti_Profiler_Initialize_Params initialize{CUpti_Profiler_Initialize_Params_STRUCT_SIZE};
   READPATH_CUPTI(cuptiProfilerInitialize, initialize);
   const auto profiler = std::make_shared<RangeProfiler>(metrics_on(chip_name(), metrics, optional));
-  return [profiler](const CounterRequest& request) { return profiler->count(request); };
+  return [profiler](const std::vector<CounterRequest>& requests) {
+    std::vector<Figures> answers;
+    for (std::span left(requests); !left.empty();) {
+      const auto batch = left.first(std::min(left.size(), kMostRanges));
+      for (Figures& answer : profiler->count(batch)) answers.push_back(std::move(answer));
+      left = left.subspan(batch.size());
+    }
+    return answers;
+  };
 }
 
 void detach_counters() {

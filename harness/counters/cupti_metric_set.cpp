@@ -50,7 +50,7 @@ MetricSet::MetricSet(const std::string& chip, std::vector<std::string> metrics)
 
 std::vector<const char*> MetricSet::names() const { return c_strings(metrics_); }
 
-Figures MetricSet::evaluate(const std::vector<std::uint8_t>& counter_data, std::size_t ranges,
+Figures MetricSet::evaluate(const std::vector<std::uint8_t>& counter_data, std::size_t range,
                             const std::vector<std::string>& asked_for) const {
   std::vector<std::string> metrics = asked_for;
   std::erase_if(metrics, [this](const std::string& name) {
@@ -58,22 +58,21 @@ Figures MetricSet::evaluate(const std::vector<std::uint8_t>& counter_data, std::
   });
   std::vector<const char*> wanted = c_strings(metrics);
   std::vector<double> values(wanted.size());
-  Figures sums;
-  for (std::size_t range = 0; range < ranges; ++range) {
-    CUpti_Profiler_Host_EvaluateToGpuValues_Params evaluation{
-        CUpti_Profiler_Host_EvaluateToGpuValues_Params_STRUCT_SIZE};
-    evaluation.pHostObject = host_.get();
-    evaluation.pCounterDataImage = counter_data.data();
-    evaluation.counterDataImageSize = counter_data.size();
-    evaluation.rangeIndex = range;
-    evaluation.ppMetricNames = wanted.data();
-    evaluation.numMetrics = wanted.size();
-    evaluation.pMetricValues = values.data();
-    READPATH_CUPTI(cuptiProfilerHostEvaluateToGpuValues, evaluation);
-    for (std::size_t i = 0; i < values.size(); ++i) sums[metrics[i]] += values[i];
+  CUpti_Profiler_Host_EvaluateToGpuValues_Params evaluation{
+      CUpti_Profiler_Host_EvaluateToGpuValues_Params_STRUCT_SIZE};
+  evaluation.pHostObject = host_.get();
+  evaluation.pCounterDataImage = counter_data.data();
+  evaluation.counterDataImageSize = counter_data.size();
+  evaluation.rangeIndex = range;
+  evaluation.ppMetricNames = wanted.data();
+  evaluation.numMetrics = wanted.size();
+  evaluation.pMetricValues = values.data();
+  READPATH_CUPTI(cuptiProfilerHostEvaluateToGpuValues, evaluation);
+  Figures figures;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (std::isfinite(values[i])) figures[metrics[i]] = values[i];
   }
-  std::erase_if(sums, [](const auto& sum) { return !std::isfinite(sum.second); });
-  return sums;
+  return figures;
 }
 
 void MetricSet::Release::operator()(CUpti_Profiler_Host_Object* host) const {

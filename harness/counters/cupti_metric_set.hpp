@@ -21,8 +21,8 @@ class MetricSet {
   const std::vector<std::uint8_t>& config() const { return config_; }
   std::vector<const char*> names() const;
 
-  /// Some of the metrics, summed over the ranges. One that was not collected is left out.
-  Figures evaluate(const std::vector<std::uint8_t>& counter_data, std::size_t ranges,
+  /// Some of the metrics, in one range. One that was not collected is left out.
+  Figures evaluate(const std::vector<std::uint8_t>& counter_data, std::size_t range,
                    const std::vector<std::string>& asked_for) const;
 
  private:

@@ -55,13 +55,17 @@ std::vector<std::string> uniform_load_metrics() {
   return {"smsp__imc_requests.sum", "smsp__imc_requests_lookup_miss.sum"};
 }
 
+// Path by path: CUPTI fills its passes in this order, and sorted by name they take one more.
 std::vector<std::string> all_metrics() {
-  std::set<std::string> all;
+  const std::vector<std::string> optional = uniform_load_metrics();
+  std::set<std::string> seen(optional.begin(), optional.end());
+  std::vector<std::string> all;
   for (const Path path : kAllPaths) {
-    for (std::string& metric : metrics_for(path)) all.insert(std::move(metric));
+    for (std::string& metric : metrics_for(path)) {
+      if (seen.insert(metric).second) all.push_back(std::move(metric));
+    }
   }
-  for (const std::string& metric : uniform_load_metrics()) all.erase(metric);
-  return {all.begin(), all.end()};
+  return all;
 }
 
 void apply_counters(const Figures& counters, const Counting& counting, double rounds,

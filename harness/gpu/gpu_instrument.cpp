@@ -1,5 +1,6 @@
 #include "gpu_instrument.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <utility>
@@ -48,7 +49,7 @@ bool GpuInstrument::start_counters() {
     counters_ = open_counters(all_metrics(), uniform_load_metrics());
     attached_ = true;
     // Missing permission shows only when something is counted.
-    read_counters({all_metrics(), [] {}, [this] { probe_clock(1); }});
+    read_counters({{all_metrics(), [] {}, [this] { probe_clock(1); }}});
   } catch (const UnavailableError& error) {
     lose_counters(error.what());
   }
@@ -80,23 +81,27 @@ bool GpuInstrument::sees_other_work() {
   return !profiler_ && probe_clock(kWatchNs).longest_pause_ns > kForeignPauseNs;
 }
 
-std::optional<Figures> GpuInstrument::count(const Trial& trial, Path path) {
-  if (!start_counters()) return std::nullopt;
-  const auto ready = [&] {
-    prepare(trial);
-    finish();
-  };
-  const auto launch = [&] {
-    trial.launch.enqueue(stream_.get());
-    finish();
-  };
+std::vector<Figures> GpuInstrument::count(const std::vector<const Trial*>& trials) {
+  if (!start_counters()) return {};
+  std::vector<CounterRequest> requests;
+  for (const Trial* trial : trials) {
+    const auto ready = [this, trial] {
+      prepare(*trial);
+      finish();
+    };
+    const auto launch = [this, trial] {
+      trial->launch.enqueue(stream_.get());
+      finish();
+    };
+    requests.push_back({metrics_for(trial->counting.value_or(Counting{}).path), ready, launch});
+  }
   try {
-    return read_counters({metrics_for(path), ready, launch});
+    return read_counters(requests);
   } catch (const UnavailableError& error) {
     lose_counters(error.what());
-    return std::nullopt;
+    return {};
   } catch (...) {
-    lose_counters("a case failed while it was being counted; run without that case");
+    lose_counters("a group of cases failed while it was being counted; run without that group");
     throw;
   }
 }
@@ -132,9 +137,9 @@ ClockReading GpuInstrument::probe_clock(std::int64_t ns) {
   return reading_.download()[0];
 }
 
-Figures GpuInstrument::read_counters(const CounterRequest& request) {
-  Figures counters = counters_(request);
-  if (counters.empty()) {
+std::vector<Figures> GpuInstrument::read_counters(const std::vector<CounterRequest>& requests) {
+  std::vector<Figures> counters = counters_(requests);
+  if (std::ranges::any_of(counters, &Figures::empty)) {
     throw UnavailableError("CUPTI returned no values; check that ncu can profile this GPU");
   }
   return counters;

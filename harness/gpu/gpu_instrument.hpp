@@ -25,7 +25,7 @@ class GpuInstrument : public Instrument {
   Sample time(const Trial& trial, const std::string& range) override;
   double clock_under_load(double ns) override;
   bool sees_other_work() override;
-  std::optional<Figures> count(const Trial& trial, Path path) override;
+  std::vector<Figures> count(const std::vector<const Trial*>& trials) override;
   bool slows_host() const override { return attached_; }
   void end_counters() override;
   bool is_usable() override;
@@ -34,7 +34,7 @@ class GpuInstrument : public Instrument {
  private:
   void prepare(const Trial& trial);
   ClockReading probe_clock(std::int64_t ns);
-  Figures read_counters(const CounterRequest& request);
+  std::vector<Figures> read_counters(const std::vector<CounterRequest>& requests);
   void lose_counters(const std::string& cause);
   void finish();
 

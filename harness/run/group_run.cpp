@@ -1,6 +1,7 @@
 #include "group_run.hpp"
 
 #include <algorithm>
+#include <future>
 #include <new>
 
 #include <readpath/capacity_error.hpp>
@@ -60,7 +61,7 @@ class GroupRun {
     }
     for (int attempt = 0; attempt < kMostAttempts; ++attempt) time_doubtful_cases();
     for (Entry& entry : entries_) guard(entry, [&] { run_control(entry); });
-    for (Entry& entry : entries_) guard(entry, [&] { read_counters(entry); });
+    read_counters();
     for (Entry& entry : entries_) guard(entry, [&] { annotate(entry); });
 
     GroupOutcome outcome{.cut_short = halted_};
@@ -199,15 +200,34 @@ class GroupRun {
     entry.result.details["control_cycles"] = median_of(cycles);
   }
 
-  void read_counters(Entry& entry) {
-    const Trial& trial = entry.trial;
-    if (!trial.counting || options_.profile || options_.counters == CounterMode::off) return;
-    if (trial.operations > 1 || metrics_for(trial.counting->path).empty()) return;
-    if (options_.counters == CounterMode::automatic && !trial.counting->by_default) return;
-    const std::uint32_t rounds = std::max(entry.length.rounds, trial.counting->min_rounds);
-    if (trial.set_rounds) trial.set_rounds(rounds);
-    if (const auto counters = instrument_.count(trial, trial.counting->path)) {
-      apply_counters(*counters, *trial.counting, rounds, entry.result);
+  bool is_counted(const Trial& trial) const {
+    if (!trial.counting || options_.profile || options_.counters == CounterMode::off) return false;
+    if (trial.operations > 1 || metrics_for(trial.counting->path).empty()) return false;
+    return options_.counters != CounterMode::automatic || trial.counting->by_default;
+  }
+
+  void read_counters() {
+    std::vector<std::pair<Entry*, std::uint32_t>> counted;  // with its rounds
+    std::vector<const Trial*> trials;
+    for (Entry& entry : entries_) {
+      guard(entry, [&] {
+        const Trial& trial = entry.trial;
+        if (!is_counted(trial)) return;
+        const std::uint32_t rounds = std::max(entry.length.rounds, trial.counting->min_rounds);
+        if (trial.set_rounds) trial.set_rounds(rounds);
+        counted.emplace_back(&entry, rounds);
+        trials.push_back(&trial);
+      });
+    }
+    // Counted once, when the first case asks. An error is then that of every counted case.
+    const std::shared_future<std::vector<Figures>> counters =
+        std::async(std::launch::deferred, [&] { return instrument_.count(trials); });
+    for (std::size_t i = 0; i < counted.size(); ++i) {
+      Entry& entry = *counted[i].first;
+      guard(entry, [&] {
+        if (counters.get().empty()) return;
+        apply_counters(counters.get()[i], *entry.trial.counting, counted[i].second, entry.result);
+      });
     }
   }
 

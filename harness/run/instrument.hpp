@@ -1,8 +1,8 @@
 // What the runner asks of a GPU. Tests stand in for it, so the runner needs none.
 #pragma once
 
-#include <optional>
 #include <string>
+#include <vector>
 
 #include <readpath/harness/trial.hpp>
 
@@ -26,8 +26,8 @@ class Instrument {
   /// Keeps the GPU busy for a moment, and says whether another process took a turn on it.
   virtual bool sees_other_work() = 0;
 
-  /// Launches the trial again for the counters of `path`, if there are any.
-  virtual std::optional<Figures> count(const Trial& trial, Path path) = 0;
+  /// Launches each trial again for the counters of its path. Empty if there are no counters.
+  virtual std::vector<Figures> count(const std::vector<const Trial*>& trials) = 0;
 
   /// Once counters have been read, every CUDA call costs the host more, until they are ended.
   virtual bool slows_host() const = 0;

@@ -22,7 +22,10 @@ class FakeGpu : public Instrument {
   }
   double clock_under_load(double /*ns*/) override { return loaded_clock_mhz; }
   bool sees_other_work() override { return other_work(); }
-  std::optional<Figures> count(const Trial& /*trial*/, Path /*path*/) override { return counters; }
+  std::vector<Figures> count(const std::vector<const Trial*>& trials) override {
+    on_count(trials.size());
+    return counters ? std::vector(trials.size(), *counters) : std::vector<Figures>();
+  }
   bool slows_host() const override { return counters.has_value(); }
   void end_counters() override { counters.reset(); }
   bool is_usable() override { return usable; }
@@ -60,6 +63,7 @@ class FakeGpu : public Instrument {
   std::function<bool()> exposed = [] { return false; };
   std::function<bool()> other_work = [] { return false; };
   std::optional<Figures> counters;
+  std::function<void(std::size_t trials)> on_count = [](std::size_t /*trials*/) {};
   bool usable = true;
   bool profiled = false;
   std::vector<std::string> ranges;  // one for each timed launch

@@ -15,6 +15,13 @@ TEST(Output, NamesTheFirstDifferenceFromARepeatingReference) {
             "output 3 is 3, but the CPU reference has 2");
 }
 
+TEST(Output, ARepeatedNanOrALateDifferenceDoesNotPass) {
+  const float nan = std::numeric_limits<float>::quiet_NaN();
+  EXPECT_TRUE(first_mismatch<float>({nan, nan}, {nan}));
+  EXPECT_EQ(first_mismatch<int>({1, 2, 1, 2, 4}, {1, 2}),
+            "output 4 is 4, but the CPU reference has 1");
+}
+
 TEST(Output, NothingPassesForLackOfValues) {
   EXPECT_TRUE(first_mismatch<int>({1}, {}));
   EXPECT_TRUE(first_mismatch<int>({1}, {1, 2}));

@@ -199,6 +199,23 @@ TEST_F(Runner, PassesComeFromCountersOrAreNull) {
   EXPECT_FALSE(measure_one(counted, {.counters = CounterMode::off}).counters);
 }
 
+TEST_F(Runner, CountsAGroupAtOnceAndAFailureThereCostsOnlyTheCountedCases) {
+  gpu.counters = Figures{{"any", 1}};
+  const auto counted = [](Trial& trial) { trial.counting = Counting{}; };
+  const Group group = gpu.group("random", {{"global", counted}, {"ldg", counted}, {"param", {}}});
+  std::vector<std::size_t> batches;
+  gpu.on_count = [&](std::size_t trials) { batches.push_back(trials); };
+  const auto run = gpu.run({group});
+  EXPECT_THAT(batches, ElementsAre(2));
+  EXPECT_TRUE(run.cases[0].counters && run.cases[1].counters && !run.cases[2].counters);
+
+  gpu.on_count = [](std::size_t /*trials*/) { throw std::runtime_error("lost"); };
+  const auto failed = gpu.run({group});
+  EXPECT_EQ(failed.cases[0].reason, "lost");
+  EXPECT_EQ(failed.cases[1].reason, "lost");
+  EXPECT_EQ(failed.cases[2].status, Status::ok);
+}
+
 TEST_F(Runner, GlobalPassesAreNotToldFromOtherLoads) {
   gpu.counters = Figures{{"l1tex__data_pipe_lsu_wavefronts.sum", 320}};
   const auto result =
