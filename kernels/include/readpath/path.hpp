@@ -7,6 +7,12 @@
 #include <string>
 #include <string_view>
 
+#ifdef __CUDACC__
+#define READPATH_ANYWHERE __host__ __device__ inline
+#else
+#define READPATH_ANYWHERE inline
+#endif
+
 namespace readpath {
 
 enum class Path {

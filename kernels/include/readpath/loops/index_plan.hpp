@@ -5,11 +5,6 @@
 
 #include <readpath/path.hpp>
 
-#ifdef __CUDACC__
-#define READPATH_ANYWHERE __host__ __device__ inline
-#else
-#define READPATH_ANYWHERE inline
-#endif
 #ifdef __CUDA_ARCH__
 #define READPATH_UNROLL _Pragma("unroll")
 #else

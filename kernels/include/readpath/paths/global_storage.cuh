@@ -14,7 +14,7 @@ struct PathBase {
   static constexpr Limits narrow(Limits device) { return device; }
 };
 
-/// Argument is an aggregate of the data, its number of entries, and its place in shared memory.
+/// Argument derives from GlobalArgument, and adds no member.
 template <class T, class Argument>
 class GlobalStorage {
  public:
@@ -29,7 +29,8 @@ class GlobalStorage {
   }
 
   Argument argument(std::size_t shared_offset) const {
-    return {{data(), static_cast<int>(entries_), static_cast<int>(shared_offset / sizeof(uint4))}};
+    return {{data(), static_cast<int>(entries_), static_cast<int>(shared_offset / sizeof(uint4)),
+             static_cast<unsigned>(chunks_.size())}};
   }
 
   T* data() const { return reinterpret_cast<T*>(chunks_.data()); }
@@ -46,6 +47,7 @@ struct GlobalArgument {
   const T* data;
   int entries;
   int first_shared_chunk;  // counted in chunks, so the compiler knows the alignment
+  unsigned chunks;
 };
 
 __device__ inline uint4* dynamic_shared_chunks() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <readpath/paths/global_storage.cuh>
+#include <readpath/paths/staging.cuh>
 #include <readpath/paths/view.cuh>
 
 namespace readpath {
@@ -28,12 +29,7 @@ struct Shared : detail::PathBase<Path::shared> {
 
     __device__ auto open() const {
       uint4* staged = detail::dynamic_shared_chunks() + this->first_shared_chunk;
-      const auto* source = reinterpret_cast<const uint4*>(this->data);
-      const unsigned chunks = (this->entries * unsigned{sizeof(T)} + 15) / 16;
-#pragma unroll 1
-      for (unsigned i = detail::thread_in_block(); i < chunks; i += detail::threads_in_block()) {
-        staged[i] = __ldg(source + i);
-      }
+      detail::stage(staged, reinterpret_cast<const uint4*>(this->data), this->chunks);
       __syncthreads();
       return make_view<path>(Reader<T>{reinterpret_cast<const T*>(staged)});
     }

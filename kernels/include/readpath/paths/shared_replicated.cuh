@@ -13,6 +13,11 @@ struct SharedReplicated : detail::PathBase<Path::shared_replicated> {
     detail::Word<T> word;
   };
 
+  // 16 bytes of slots that all hold this word.
+  __device__ static uint4 chunk_of(unsigned word) { return {word, word, word, word}; }
+  __device__ static uint4 chunk_of(uint2 word) { return {word.x, word.y, word.x, word.y}; }
+  __device__ static uint4 chunk_of(uint4 word) { return word; }
+
   template <class T>
   struct Reader {
     const Slot<T>* own_copy;
@@ -36,21 +41,21 @@ struct SharedReplicated : detail::PathBase<Path::shared_replicated> {
     static constexpr Path path = id;
 
     __device__ auto open() const {
-      auto* slots =
-          reinterpret_cast<Slot<T>*>(detail::dynamic_shared_chunks() + this->first_shared_chunk);
+      constexpr unsigned kRowChunks = kWarpSize * sizeof(Slot<T>) / sizeof(uint4);
+      uint4* rows = detail::dynamic_shared_chunks() + this->first_shared_chunk;
       const auto* words = reinterpret_cast<const detail::Word<T>*>(this->data);
       const unsigned count = this->entries * detail::kWords<T>;
-      // One load serves all 32 copies. Each lane starts on its own copy, so no stores conflict.
+      // One load serves all 32 copies. Neighbours start on different chunks, so no stores conflict.
 #pragma unroll 1
       for (unsigned i = detail::thread_in_block(); i < count; i += detail::threads_in_block()) {
-        const detail::Word<T> word = __ldg(words + i);
+        const uint4 copies = chunk_of(__ldg(words + i));
 #pragma unroll 8
-        for (unsigned turn = 0; turn < kWarpSize; ++turn) {
-          slots[i * kWarpSize + (detail::lane() ^ turn)].word = word;
+        for (unsigned turn = 0; turn < kRowChunks; ++turn) {
+          rows[i * kRowChunks + (i % 8 ^ turn)] = copies;
         }
       }
       __syncthreads();
-      return make_view<path>(Reader<T>{slots + detail::lane()});
+      return make_view<path>(Reader<T>{reinterpret_cast<const Slot<T>*>(rows) + detail::lane()});
     }
   };
 
