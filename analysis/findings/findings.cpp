@@ -6,6 +6,9 @@
 #include <fmt/format.h>
 
 #include <readpath/analysis/wording.hpp>
+#include <readpath/model/case_keys.hpp>
+#include <readpath/model/numbers.hpp>
+#include <readpath/model/staging_cases.hpp>
 
 namespace readpath {
 namespace {
@@ -99,6 +102,35 @@ TextTable break_even_details(const std::vector<BreakEven>& break_evens) {
   return table;
 }
 
+TextTable staging_table(const Groups& reuses) {
+  TextTable table{
+      "staging: bytes a cycle into an SM's shared memory. The limit is that of copies from L2 that "
+      "never pause; a table that stays in L1 can pass it",
+      {{""}}};
+  for (const RankedGroup* group : reuses) {
+    std::vector<const CaseResult*> ways;
+    for (const Member& member : group->members) {
+      if (member.result->details.contains(kBytesPerCycle)) ways.push_back(member.result);
+    }
+    if (ways.empty()) continue;
+    std::ranges::sort(ways);  // into the run's order
+    const std::string row = format_size(group->id.get(key::kBytes));
+    double best = 0;
+    double limit = 0;
+    for (const CaseResult* way : ways) {
+      const std::string via = way->id.get(key::kVia, "shared");
+      const double rate = way->details.at(kBytesPerCycle);
+      cell_at(table, row, via) = {format_figure(rate), Mark::none, !way->flags.empty()};
+      double& kind = via == kStagingLimit ? limit : best;
+      kind = std::max(kind, rate);
+    }
+    if (best > 0 && limit > 0) {
+      cell_at(table, row, "best / limit").text = fmt::format("{:.0f}%", 100 * best / limit);
+    }
+  }
+  return table;
+}
+
 std::vector<std::string> local_copy_sentences(const std::vector<LocalCopy>& copies) {
   std::map<std::string, std::vector<std::string>> costs;
   for (const LocalCopy& copy : copies) {
@@ -159,6 +191,7 @@ Section findings_of(const Groups& suite, const Gpu& gpu, bool in_detail) {
       break;
     case Finding::break_even:
       section.add((in_detail ? break_even_details : break_even_table)(find_break_evens(groups)));
+      if (!in_detail) section.add(staging_table(suite));
       break;
     case Finding::local_copies:
       section.sentences = local_copy_sentences(find_local_copies(groups));

@@ -20,6 +20,9 @@ TextTable break_even_table(const std::vector<BreakEven>& break_evens);
 /// Each way of staging against each such path.
 TextTable break_even_details(const std::vector<BreakEven>& break_evens);
 
+/// The bytes a cycle of each way to fill shared memory, against the limit.
+TextTable staging_table(const Groups& reuses);
+
 /// One for each way of passing the argument that makes a copy.
 std::vector<std::string> local_copy_sentences(const std::vector<LocalCopy>& copies);
 

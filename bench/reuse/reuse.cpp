@@ -5,9 +5,11 @@
 #include <readpath/bench/suites.hpp>
 #include <readpath/harness/seeded.hpp>
 #include <readpath/model/case_keys.hpp>
+#include <readpath/model/staging_cases.hpp>
 
 #include "common/listed_paths.hpp"
 #include "common/word_tables.hpp"
+#include "staging.hpp"
 
 namespace readpath {
 namespace {
@@ -70,6 +72,11 @@ std::vector<Group> reuse_groups(const Sweep& sweep) {
       }
     }
   }
+  if (sweep.axes.contains(key::kReads.name)) return groups;
+  for (const std::int64_t bytes :
+       word_table_sizes(sweep, "reuse", {4 << 10, 12 << 10, 32 << 10, 64 << 10, 128 << 10})) {
+    groups.push_back(staging_group(bytes));
+  }
   return groups;
 }
 
@@ -97,6 +104,7 @@ Suite reuse_suite() {
   suite.info.title = "Reuse, and when staging pays";
   suite.info.description = "The time of a whole launch, staging included.";
   suite.info.finding = Finding::break_even;
+  suite.info.controls = {kStagingLimit};
   return suite;
 }
 

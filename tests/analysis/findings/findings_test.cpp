@@ -39,6 +39,24 @@ TEST(BreakEven, IsInDoubtOnlyIfAFlaggedCaseCouldMoveIt) {
   }
 }
 
+TEST(StagingRates, TheBestWayIsHeldAgainstTheLimit) {
+  auto run = reuse_run({300});
+  for (const auto& [via, rate] :
+       {std::pair("", 50), {"/via:words", 10}, {"/via:bulk", 60}, {"/via:limit", 80}}) {
+    const std::string name = std::string("reuse/shared/divergent/bytes:32768/copies:9") + via;
+    run.cases.emplace_back(measured(name, 1000.0 / rate)).details["bytes_per_cycle"] = rate;
+  }
+  const std::vector<RankedGroup> groups = group_cases(run);
+  const TextTable table = staging_table(groups_of(groups, "reuse"));
+  ASSERT_EQ(table.rows.size(), 1);
+  std::vector<std::string> shown;
+  for (std::size_t i = 1; i < table.columns.size(); ++i) {
+    shown.push_back(table.columns[i].title + " " + table.rows[0][i].text);
+  }
+  EXPECT_EQ(shown, (std::vector<std::string>{"shared 50.0", "words 10.0", "bulk 60.0", "limit 80.0",
+                                             "best / limit 75%"}));
+}
+
 TEST(LocalCopies, AStackFrameIsNoCopy) {
   auto run = run_of({measured("argument/param/uniform/bytes:512", 10),
                      measured("argument/param/uniform/bytes:512/via:by_value", 11),
