@@ -13,6 +13,7 @@ Json candidate_json(const Candidate& one) {
                {"cycles", one.cycles.median},
                {"passes", or_null(one.passes)},
                {"rank", one.rank},
+               {"loss", one.loss},
                {"passes_source", one.passes ? Json(source_name(one.passes_measured)) : Json()},
                {"flags", one.flags},
                {"why", one.why},
@@ -27,6 +28,7 @@ Json candidate_json(const Candidate& one) {
     json["staging_ns"] = one.cost->staging;
     json["upload_ns"] = one.cost->upload;
     json["total_ns"] = one.cost->total();
+    json["least_total_ns"] = one.least_cost->total();
   }
   return json;
 }
@@ -76,7 +78,7 @@ std::string advice_json(const Advice& advice, const std::string& origin) {
                  {"warnings", advice.warnings},
                  {"notes", advice.notes},
                  {"snippet", snippet(advice.winner, question)},
-                 {"snippet_plain", plain_snippet(advice.winner, question)}});
+                 {"snippet_plain", plain_snippet(advice.winner, question, advice.context.gpu)}});
 }
 
 }  // namespace readpath

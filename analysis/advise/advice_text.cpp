@@ -7,6 +7,8 @@
 #include <readpath/analysis/snippet.hpp>
 #include <readpath/analysis/wording.hpp>
 
+#include "cost_model/launch/occupancy.hpp"
+
 namespace readpath {
 namespace {
 
@@ -32,14 +34,37 @@ std::string caption(const Advice& advice) {
   if (!advice.question.by_total()) return text;
   return text + fmt::format(
                     ". Per launch: blocks that fit an SM, and microseconds of reads and staging "
-                    "({}) and of upload ({})",
+                    "({}) and of upload ({}). A total runs from a kernel that only reads to one "
+                    "with other work; "
+                    "\"loses\" is the most that a path is behind the best in either",
                     source(advice.totals_measured), source(advice.upload_measured));
+}
+
+std::string total_of(const Candidate& one) {
+  const auto [least, most] = std::minmax({one.least_cost->total(), one.cost->total()});
+  const std::string low = format_figure(least / 1e3);
+  const std::string high = format_figure(most / 1e3);
+  return low == high ? low : low + "–" + high;
+}
+
+const char* words_for(Staging way) {
+  switch (way) {
+    case Staging::async:
+      return "with cp.async";
+    case Staging::async_from_l2:
+      return "with cp.async, past L1";
+    case Staging::bulk:
+      return "with one bulk copy";
+    case Staging::wide:
+      break;
+  }
+  return "16 bytes at a time";
 }
 
 TextTable ranking_table(const Advice& advice) {
   TextTable table{caption(advice), {{"rank"}, {"path"}, {"cycles", true}, {"passes", true}}};
   if (advice.question.by_total()) {
-    for (const char* title : {"blocks", "reads", "staging", "upload", "total"}) {
+    for (const char* title : {"blocks", "staging", "upload", "total", "loses"}) {
       table.columns.push_back({title, true});
     }
   }
@@ -55,10 +80,11 @@ TextTable ranking_table(const Advice& advice) {
                              {one.passes ? mark + format_figure(*one.passes) : "-"}};
     if (one.cost) {
       row.push_back({one.occupancy ? std::to_string(one.occupancy->blocks_per_sm) : "-"});
-      for (const double ns :
-           {one.cost->reads, one.cost->staging, one.cost->upload, one.cost->total()}) {
+      for (const double ns : {one.cost->staging, one.cost->upload}) {
         row.push_back({ns == 0 ? "-" : format_figure(ns / 1e3)});
       }
+      row.push_back({total_of(one)});
+      row.push_back({fmt::format("{:.0f}%", 100 * std::max(one.loss, 0.0))});
     }
     row.push_back({join(one.flags, ", ")});
     table.rows.push_back(std::move(row));
@@ -86,11 +112,11 @@ std::vector<std::string> verdict(const Advice& advice) {
   }
   std::vector<std::string> sentences = {fmt::format("Use {}.", name_of(advice.winner))};
   if (!tied.empty()) {
-    sentences[0] += fmt::format(
-        " It is level with {}, and {}.", join_with_and(tied),
-        advice.instructions_decided
-            ? "spends the fewest instructions on a read, which counts beside a stream or in a chain"
-            : "is the simplest");
+    sentences[0] += fmt::format(" It is level with {}, and is the simplest.", join_with_and(tied));
+  }
+  if (advice.winner == Path::shared) {
+    sentences[0] += fmt::format(" Blocks of {} stage it {}.", question.access.block,
+                                words_for(staging_of(question, advice.context.gpu)));
   }
   if (advice.pairs) {
     sentences.push_back(fmt::format(
@@ -177,8 +203,8 @@ std::string advice_text(const Advice& advice, const std::string& origin) {
          "\n" + terminal_text(ranking_table(advice)) + list("Why", reasons_of(advice)) +
          list("Left out", exclusions_of(advice)) +
          (advice.notes.empty() ? "" : "\n" + paragraphs(advice.notes)) + "\n// In plain CUDA:\n" +
-         plain_snippet(advice.winner, question) + "\n// Or with readpath's table library:\n" +
-         snippet(advice.winner, question);
+         plain_snippet(advice.winner, question, advice.context.gpu) +
+         "\n// Or with readpath's table library:\n" + snippet(advice.winner, question);
 }
 
 }  // namespace readpath

@@ -50,13 +50,13 @@ void note_pattern(Advice& advice) {
         "are "
         "for a GPU full of small blocks. With few warps, or much arithmetic between reads, the "
         "gaps between paths shrink.");
-    if (advice.question.shared_budget.value_or(0) > 0) {
+    if (advice.question.by_total()) {
       advice.notes.emplace_back(
-          "With --shared-budget, the totals are for a loop that also reads shared memory for each "
-          "entry, as a filter reads its samples. Drop that option if yours does not.");
-    }
-    if (access.stream_bits != 0) {
-      advice.notes.emplace_back("That loop does not stream, so --stream-bits is left out.");
+          advice.question.loads_samples()
+              ? "The totals are for a loop that also loads a sample for each entry, as a filter "
+                "does. Drop --shared-budget and --stream-bits if yours does not."
+              : "That loop's other work is to load a sample for each entry. If yours does, as a "
+                "filter, say so with --stream-bits 32.");
     }
   } else if (access.pattern == Pattern::uniform && has_uniform_loads(advice.winner)) {
     advice.notes.emplace_back(

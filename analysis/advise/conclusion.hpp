@@ -13,7 +13,10 @@ namespace readpath {
 /// cannot, and the question asks for totals, this throws.
 void conclude(Advice& advice, const Profile& profile, const Run& run, const std::string& source);
 
-/// Gives each candidate its cost: measured if `run` holds the launch, else by the model. Returns
+/// Ranks the candidates, and advises the simplest of those that lose least.
+void choose_winner(Advice& advice);
+
+/// Gives each candidate its costs: measured if `run` holds the launch, else by the model. Returns
 /// the nanoseconds that the launch takes without any table.
 double add_totals(Advice& advice, const std::optional<LaunchModel>& model, const Run& run,
                   const std::string& source);

@@ -14,6 +14,7 @@ namespace readpath {
 namespace {
 
 constexpr double kEmptyLaunchNs = 3000;  // assumed; a predicted bare launch includes it
+constexpr const char* kOtherWork = "";   // the plain cases of suite launch
 
 [[noreturn]] void refuse(const Advice& advice, const std::string& source, const std::string& what) {
   if (advice.measured) throw UnavailableError("this GPU gave no " + what);
@@ -37,6 +38,7 @@ void add_uploads(Advice& advice, const Run& run, const std::string& source) {
       continue;
     }
     candidate.cost->upload = upload->ns / static_cast<double>(every_launch ? 1 : *launches);
+    candidate.least_cost->upload = candidate.cost->upload;
     advice.upload_measured = advice.upload_measured && upload->exact;
     firm = firm && upload->firm;
   }
@@ -59,15 +61,15 @@ class TimedLaunch {
     }
   }
 
-  const CaseResult* find(Path path, bool reads) const {
+  const CaseResult* find(Path path, std::string_view via) const {
     const auto found = std::ranges::find_if(cases_, [&](const CaseResult* one) {
-      return one->id.path == name_of(path) && one->id.has(key::kVia) != reads;
+      return one->id.path == name_of(path) && one->id.get(key::kVia) == via;
     });
     return found == cases_.end() ? nullptr : *found;
   }
 
-  std::optional<double> ns(Path path, bool reads) const {
-    const CaseResult* one = find(path, reads);
+  std::optional<double> ns(Path path, std::string_view via) const {
+    const CaseResult* one = find(path, via);
     return one != nullptr && one->time_ns ? std::optional(one->time_ns->median) : std::nullopt;
   }
 
@@ -75,12 +77,13 @@ class TimedLaunch {
   std::vector<const CaseResult*> cases_;
 };
 
-void exclude_unlaunched(Advice& advice, const TimedLaunch& timed) {
+void exclude_unlaunched(Advice& advice, const TimedLaunch& timed, const char* least) {
   for (const Path path : kAllPaths) {
-    if (timed.ns(path, true) || std::ranges::count(advice.ranking, path, &Candidate::path) == 0) {
+    const char* via = timed.ns(path, kOtherWork) ? least : kOtherWork;
+    if (timed.ns(path, via) || std::ranges::count(advice.ranking, path, &Candidate::path) == 0) {
       continue;
     }
-    const CaseResult* one = timed.find(path, true);
+    const CaseResult* one = timed.find(path, via);
     const bool failed = one != nullptr && one->status == Status::failed;
     exclude(advice, path,
             name_of(path) + (failed ? " FAILED: " : " could not be launched in this shape: ") +
@@ -93,12 +96,15 @@ void exclude_unlaunched(Advice& advice, const TimedLaunch& timed) {
 std::optional<double> add_timed_costs(Advice& advice, const Run& run) {
   const Question& question = advice.question;
   const TimedLaunch timed(run, question.access);
-  const std::optional<double> bare = timed.ns(Path::global, false);
+  const std::optional<double> bare = timed.ns(Path::global, kNoReads);
   if (!advice.measured || !bare) return std::nullopt;
-  exclude_unlaunched(advice, timed);
+  // A check that 0.2.0 saved has only the plain cases.
+  const bool has_range = timed.find(Path::global, kOnlyReads) != nullptr;
+  const char* least = has_range && !question.loads_samples() ? kOnlyReads : kOtherWork;
+  exclude_unlaunched(advice, timed, least);
 
   // A very long launch was measured shorter.
-  const CaseId& id = timed.find(Path::global, false)->id;
+  const CaseId& id = timed.find(Path::global, kNoReads)->id;
   const double words = question.access.at_counter ? as_words(question.access).loads : 1;
   const double more_threads = std::max(
       static_cast<double>(*question.threads) / static_cast<double>(id.at(key::kThreads)), 1.0);
@@ -110,14 +116,18 @@ std::optional<double> add_timed_costs(Advice& advice, const Run& run) {
                                        counted(id.at(key::kReads), "read")));
   }
 
-  for (Candidate& candidate : advice.ranking) {
-    const double whole = std::max(*timed.ns(candidate.path, true) - *bare, 0.0);
+  const auto cost_of = [&](Path path, std::string_view via) -> LaunchCost {
+    const double whole = std::max(*timed.ns(path, via) - *bare, 0.0);
     // For param this is the size of the argument, which the upload prices.
     const double before_reads =
-        std::clamp(timed.ns(candidate.path, false).value_or(*bare) - *bare, 0.0, whole);
-    candidate.cost = {(whole - before_reads) * more_reads * more_threads,
-                      is_staged(candidate.path) ? before_reads * more_threads : 0};
-    for (const std::string& flag : timed.find(candidate.path, true)->flags) {
+        std::clamp(timed.ns(path, kNoReads).value_or(*bare) - *bare, 0.0, whole);
+    return {(whole - before_reads) * more_reads * more_threads,
+            is_staged(path) ? before_reads * more_threads : 0};
+  };
+  for (Candidate& candidate : advice.ranking) {
+    candidate.cost = cost_of(candidate.path, kOtherWork);
+    candidate.least_cost = cost_of(candidate.path, least);
+    for (const std::string& flag : timed.find(candidate.path, kOtherWork)->flags) {
       if (std::ranges::count(candidate.flags, flag) == 0) candidate.flags.push_back(flag);
     }
   }
@@ -138,7 +148,8 @@ double add_totals(Advice& advice, const std::optional<LaunchModel>& model, const
           "The run lacks the latency of some path, so totals assume warps enough to hide it.");
     }
     for (Candidate& candidate : advice.ranking) {
-      candidate.cost = model->cost(candidate, advice.question.reads());
+      candidate.cost = model->cost(candidate, advice.question.reads(), Work::other);
+      candidate.least_cost = model->cost(candidate, advice.question.reads(), Work::only_reads);
     }
     bare_ns = kEmptyLaunchNs + model->bare_ns();
   }

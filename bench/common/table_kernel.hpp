@@ -23,4 +23,18 @@ struct TableKernel {
   PlacedTable table;
 };
 
+/// The two stand-ins for a user's kernel, on one table: constant memory holds no second.
+template <class Job>
+struct StandIns {
+  template <class Argument>
+  void choose(void (*reading)(Job, Argument), void (*working)(Job, Argument)) {
+    only_reads.choose(reading);
+    other_work.choose(working);
+  }
+  void read_from(const PlacedTable& table) { only_reads.table = other_work.table = table; }
+
+  TableKernel<Job> only_reads;
+  TableKernel<Job> other_work;
+};
+
 }  // namespace readpath

@@ -18,6 +18,7 @@ Group launch_group(const Access& access, const Params& shape) {
   for (const CaseId& id : cases_on(listed_paths(access.bytes()), model)) {
     const Path path = parse_path(id.path);
     cases.push_back(id);
+    cases.push_back(via(id, kOnlyReads));
     // Without reads, the other paths launch just as global does.
     if (is_staged(path) || path == Path::param || path == Path::global) {
       cases.push_back(via(id, kNoReads));
@@ -64,9 +65,9 @@ Suite launch_suite() {
                                        key::kSharedBudget.name});
   suite.info.title = "Whole launches";
   suite.info.description =
-      "The time of a launch of a given shape, staging included. Via no_reads is the control, and "
-      "is not ranked.";
-  suite.info.controls = {kNoReads};
+      "The time of a launch of a given shape, staging included. Vias no_reads and only_reads "
+      "are controls, and are not ranked.";
+  suite.info.controls = {kNoReads, kOnlyReads};
   return suite;
 }
 

@@ -11,8 +11,6 @@
 
 namespace readpath {
 
-inline constexpr const char* kNoReads = "no_reads";
-
 /// `model` names the launch. A test sets bits of `flip` to change them in the GPU's copy of the
 /// table.
 TrialFactory open_launch(const Access& access, const CaseId& model, const Gpu& gpu,
@@ -20,6 +18,6 @@ TrialFactory open_launch(const Access& access, const CaseId& model, const Gpu& g
 
 /// Compiled once for each element, in a unit with a constant buffer of its own.
 template <std::size_t ElementBytes>
-TableKernel<LaunchJob> place_launch_table(Path path, const std::vector<std::uint8_t>& table);
+StandIns<LaunchJob> place_launch_table(Path path, const std::vector<std::uint8_t>& table);
 
 }  // namespace readpath

@@ -11,6 +11,9 @@ namespace readpath {
 /// A thread has this many indices at a time.
 inline constexpr int kLaunchBatch = 8;
 
+/// Arithmetic that stands for the rest of a kernel comes in rounds of this many instructions.
+inline constexpr int kOtherRound = 16;
+
 /// Every byte that is streamed holds this, so a checksum shows how many were read.
 inline constexpr std::uint32_t kStreamedWord = 0x01010101;
 
@@ -21,7 +24,8 @@ struct LaunchJob {
   std::uint32_t reads = 0;
   std::uint32_t zero = 0;  // which the compiler cannot know
   bool dependent = false;
-  std::uint32_t stream_bits = 0;  // for each read
+  std::uint32_t other_rounds = 0;  // for each batch
+  std::uint32_t stream_bits = 0;   // for each read
   const uint4* stream = nullptr;
   std::uint32_t stream_size = 0;       // a power of two
   std::uint32_t* checksums = nullptr;  // one per thread

@@ -1,6 +1,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <map>
 
 #include <readpath/harness/output.hpp>
 #include <readpath/harness/seeded.hpp>
@@ -15,6 +16,7 @@ namespace readpath {
 namespace {
 
 constexpr std::int64_t kLaunchStreamInL2Sizes = 4;
+constexpr std::uint32_t kOtherRounds = 2;
 
 LaunchShape launch_shape(const CaseId& id) {
   const std::int64_t block = id.get(key::kBlock, kDefaultBlock);
@@ -59,14 +61,20 @@ class LaunchData {
     expected_ = reference();
   }
 
-  Trial trial(const CaseId& id, std::uint8_t flip) const {
+  StandIns<LaunchJob> place(Path path, std::uint8_t flip) const {
     std::vector<std::uint8_t> on_device = table_;
     for (std::uint8_t& byte : on_device) byte ^= flip;
-    const auto kernel = with_width(element_, [&](auto width) {
-      return place_launch_table<width()>(parse_path(id.path), on_device);
-    });
+    return with_width(element_,
+                      [&](auto width) { return place_launch_table<width()>(path, on_device); });
+  }
+
+  Trial trial(const CaseId& id, const StandIns<LaunchJob>& kernels) const {
+    const bool only_reads = id.get(key::kVia) == kOnlyReads;
     LaunchJob job = job_;
     job.reads = reads_of(id, loads_);
+    job.other_rounds = only_reads ? 0 : kOtherRounds;
+    // A dependent read cannot hold its address.
+    const auto& kernel = only_reads && !job.dependent ? kernels.only_reads : kernels.other_work;
     return checked_trial(kernel, job, &LaunchJob::checksums, id,
                          job.reads == 0 ? std::vector<std::uint32_t>{0} : expected_);
   }
@@ -131,14 +139,12 @@ class LaunchData {
 };
 
 // A thread that reads less than the table reads its start.
-Trial counter_launch(const CaseId& id, const std::vector<float>& table, bool wrong) {
+Trial counter_launch(const CaseId& id, const std::vector<float>& table,
+                     const StandIns<CounterJob>& kernels) {
   const std::uint32_t reads = reads_of(id, 1);
   CounterJob job{static_cast<int>(std::clamp<std::size_t>(reads, 1, table.size()))};
   job.rounds = (reads + job.entries / 2) / job.entries;
-  std::vector<float> on_device = table;
-  if (wrong) on_device[0] *= 2;
-  const auto kernel =
-      place_counter_table(parse_path(id.path), on_device, id.has(key::kSharedBudget));
+  const auto& kernel = id.get(key::kVia) == kOnlyReads ? kernels.only_reads : kernels.other_work;
   return checked_trial(kernel, job, &CounterJob::sums, id, counter_sums(table, job));
 }
 
@@ -147,18 +153,25 @@ Trial counter_launch(const CaseId& id, const std::vector<float>& table, bool wro
 TrialFactory open_launch(const Access& access, const CaseId& model, const Gpu& gpu,
                          std::uint8_t flip) {
   if (access.at_counter) {
-    return [table = seeded_floats(access.entries, 1), flip](const CaseId& id) {
-      return counter_launch(id, table, flip != 0);
+    const std::vector<float> table = seeded_floats(access.entries, 1);
+    std::vector<float> on_device = table;
+    if (flip != 0) on_device[0] *= 2;
+    return [=, placed = std::map<Path, StandIns<CounterJob>>()](const CaseId& id) mutable {
+      const Path path = parse_path(id.path);
+      if (!placed.contains(path)) placed.emplace(path, place_counter_table(path, on_device));
+      return counter_launch(id, table, placed.at(path));
     };
   }
   const auto data_for = [=](bool in_registers) {
     return std::make_shared<const LaunchData>(as_words(access, in_registers), model, gpu);
   };
-  return [=, shared = data_for(false)](const CaseId& id) {
+  return [=, shared = data_for(false),
+          placed = std::map<Path, StandIns<LaunchJob>>()](const CaseId& id) mutable {
     const Path path = parse_path(id.path);
     require_capacity(path, access);
     const auto data = is_in_registers(path) ? data_for(true) : shared;
-    Trial trial = data->trial(id, flip);
+    if (!placed.contains(path)) placed.emplace(path, data->place(path, flip));
+    Trial trial = data->trial(id, placed.at(path));
     trial.resources.push_back(data);
     return trial;
   };

@@ -2,6 +2,6 @@
 
 namespace readpath {
 
-template TableKernel<LaunchJob> place_launch_table<4>(Path, const std::vector<std::uint8_t>&);
+template StandIns<LaunchJob> place_launch_table<4>(Path, const std::vector<std::uint8_t>&);
 
 }  // namespace readpath

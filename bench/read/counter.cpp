@@ -65,7 +65,7 @@ TrialFactory open_counter(const std::vector<float>& table, const std::vector<flo
                           int block, const Gpu& gpu) {
   return [=](const CaseId& id) {
     const Path path = parse_path(id.path);
-    const auto run = std::make_shared<CounterRun>(place_counter_table(path, on_device),
+    const auto run = std::make_shared<CounterRun>(place_counter_table(path, on_device).only_reads,
                                                   counter_shape(path, block, gpu),
                                                   static_cast<int>(table.size()));
     Trial trial;
@@ -80,7 +80,7 @@ TrialFactory open_counter(const std::vector<float>& table, const std::vector<flo
     };
     trial.check = {[run] { poison(run->sums); },
                    [run, table] {
-                     return first_mismatch(run->sums.download(), counter_sums(table, run->job));
+                     return first_mismatch_on_device(run->sums, counter_sums(table, run->job));
                    }};
     trial.counting =
         Counting{.reads = run->reads_per_round(), .by_default = has_uniform_loads(path)};

@@ -10,9 +10,8 @@
 
 namespace readpath {
 
-/// With `beside_shared`, the loop also reads shared memory for each entry.
-TableKernel<CounterJob> place_counter_table(Path path, const std::vector<float>& table,
-                                            bool beside_shared = false);
+/// The loop's other work is to read a sample from shared memory for each entry.
+StandIns<CounterJob> place_counter_table(Path path, const std::vector<float>& table);
 
 /// What the first kCounterLanes threads must write.
 std::vector<float> counter_sums(const std::vector<float>& table, const CounterJob& job);

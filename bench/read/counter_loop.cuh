@@ -27,7 +27,7 @@ __global__ void __launch_bounds__(1024)
   sum_at_counter(job, argument.open(), [x = counter_input(threadIdx.x)] { return x; });
 }
 
-/// For a kernel that has shared memory of its own, and reads a sample from it for each entry.
+/// Also reads a sample for each entry, which takes the load unit as any other load would.
 template <class Argument>
 __global__ void __launch_bounds__(1024)
     filter_loop(const CounterJob job, const __grid_constant__ Argument argument) {

@@ -34,6 +34,7 @@ class _Totals(TypedDict, total=False):
     staging_ns: float
     upload_ns: float
     total_ns: float
+    least_total_ns: float
 
 
 class Candidate(_Totals):
@@ -45,6 +46,7 @@ class Candidate(_Totals):
     flags: list[str]
     why: str
     instructions: float
+    loss: float
     passed_over: bool
 
 

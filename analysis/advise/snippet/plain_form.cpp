@@ -1,8 +1,12 @@
+#include <utility>
+
 #include <fmt/format.h>
 
 #include <readpath/analysis/snippet.hpp>
 
+#include "cost_model/launch/occupancy.hpp"
 #include "parts.hpp"
+#include "staging_code.hpp"
 
 namespace readpath {
 namespace {
@@ -12,6 +16,7 @@ struct Recipe {
   std::string declarations;
   std::string parameter;  // of the kernel, before the others
   std::string prologue;
+  std::string fill;  // after the prologue, as it stands
   std::string read;  // of entry {i}
   std::string upload;
   std::string argument;
@@ -105,31 +110,61 @@ Recipe in_lanes(const Access& access) {
   return recipe;
 }
 
-Recipe in_shared_memory(const Question& question, bool per_lane) {
-  const Access& access = question.access;
+Recipe staged_by(const std::string& fill, const char* slot, const Question& question) {
   const std::size_t offset = shared_offset_of(question);
   Recipe recipe = in_global_memory("const {T}* __restrict__ source, ", "table[{i}]");
-  const bool is_padded = per_lane && access.element.bytes % 4 != 0;
-  if (is_padded) recipe.declarations += "struct alignas(4) Slot {{ {T} value; }};\n";
-  const char* value = is_padded ? ".value" : "";
   recipe.prologue = fmt::format(
-      "  extern __shared__ uint4 staged[];\n  auto* table = reinterpret_cast<{}*>(staged{});\n"
-      "  for (int i = threadIdx.x; i < {{N}}; i += blockDim.x) {}\n"
-      "  __syncthreads();  // in every thread, before any return\n",
-      is_padded ? "Slot" : "{T}", offset > 0 ? fmt::format(" + {}", offset / 16) : "",
-      per_lane
-          ? fmt::format("{{{{\n    const {{T}} entry = source[i];\n    for (int k = 0; k < 32; "
-                        "++k) table[32 * i + (i + k) % 32]{} = entry;\n  }}}}",
-                        value)
-          : "table[i] = source[i];");
-  if (per_lane) recipe.read = std::string("table[32 * ({i}) + threadIdx.x % 32]") + value;
-  const std::size_t slot = (access.element.bytes + 3) / 4 * 4;
-  recipe.shared_bytes =
-      offset + access.entries * (per_lane ? slot * kWarpSize : access.element.bytes);
+      "  extern __shared__ uint4 staged[];\n  auto* table = reinterpret_cast<{}*>(staged{});\n",
+      slot, offset > 0 ? fmt::format(" + {}", offset / kChunkBytes) : "");
+  recipe.fill = fill + "  __syncthreads();  // in every thread, before any return\n";
+  recipe.shared_bytes = offset;
   return recipe;
 }
 
-Recipe recipe_for(Path path, const Question& question) {
+Recipe in_shared_memory(const Question& question, const Gpu& gpu) {
+  const Access& access = question.access;
+  const std::size_t offset = shared_offset_of(question);
+  std::size_t bytes = shared_bytes_for(Path::shared, access.element.bytes, access.entries);
+  Staging way = staging_of(question, gpu);
+  if (way == Staging::bulk) {
+    const std::size_t lines = (bytes + 127) / 128 * 128;  // a part of a line is slow to copy
+    if (std::cmp_less(offset + lines, gpu.shared_bytes_per_block)) {
+      bytes = lines;
+    } else {
+      way = Staging::async_from_l2;  // there is no room for the barrier
+    }
+  }
+  Recipe recipe =
+      staged_by(staging_code(way, offset / kChunkBytes, bytes / kChunkBytes), "{T}", question);
+  recipe.upload =
+      fmt::format("  cudaMalloc(&device_table, {});  // rounded up, for the copy\n", bytes) +
+      recipe.upload.substr(recipe.upload.find('\n') + 1);
+  recipe.shared_bytes += bytes + (way == Staging::bulk ? kChunkBytes : 0);
+  return recipe;
+}
+
+Recipe in_shared_memory_per_lane(const Question& question) {
+  const Access& access = question.access;
+  const std::size_t slot = (access.element.bytes + 3) / 4 * 4;
+  const bool is_padded = slot != access.element.bytes;
+  const std::string value = is_padded ? ".value" : "";
+  const std::string fill =
+      kChunkBytes % slot == 0
+          ? replicating_code(shared_offset_of(question) / kChunkBytes, access.entries, slot)
+          : fmt::format(
+                "  for (int i = threadIdx.x; i < {}; i += blockDim.x) {{\n"
+                "    const auto entry = source[i];\n"
+                "    for (int k = 0; k < 32; ++k) table[32 * i + (i + k) % 32]{} = entry;\n"
+                "  }}\n",
+                access.entries, value);
+  Recipe recipe = staged_by(fill, is_padded ? "Slot" : "{T}", question);
+  if (is_padded) recipe.declarations += "struct alignas(4) Slot {{ {T} value; }};\n";
+  recipe.read = "table[32 * ({i}) + threadIdx.x % 32]" + value;
+  recipe.shared_bytes += access.entries * slot * kWarpSize;
+  return recipe;
+}
+
+Recipe recipe_for(Path path, const Question& question, const Gpu& gpu) {
   switch (home_of(path)) {
     case Home::symbol:
       return in_constant_memory(path);
@@ -142,8 +177,9 @@ Recipe recipe_for(Path path, const Question& question) {
     case Home::lanes:
       return in_lanes(question.access);
     case Home::shared:
+      return in_shared_memory(question, gpu);
     case Home::shared_per_lane:
-      return in_shared_memory(question, home_of(path) == Home::shared_per_lane);
+      return in_shared_memory_per_lane(question);
     case Home::global:
       break;
   }
@@ -168,9 +204,9 @@ void launch({parameters}, {blocks}) {{
 
 }  // namespace
 
-std::string plain_snippet(Path path, const Question& question) {
+std::string plain_snippet(Path path, const Question& question, const Gpu& gpu) {
   const SnippetTypes types = types_of(question);
-  const Recipe recipe = recipe_for(path, question);
+  const Recipe recipe = recipe_for(path, question, gpu);
   const auto filled = [&](const std::string& text, const std::string& index = "") {
     return fmt::format(fmt::runtime(text), fmt::arg("T", types.element),
                        fmt::arg("N", question.access.entries), fmt::arg("i", index));
@@ -186,7 +222,7 @@ std::string plain_snippet(Path path, const Question& question) {
       fmt::arg("declarations", filled(recipe.declarations)),
       fmt::arg("block", question.access.block), fmt::arg("parameter", filled(recipe.parameter)),
       fmt::arg("parameters", parameters_of(question, types)),
-      fmt::arg("prologue", filled(recipe.prologue)),
+      fmt::arg("prologue", filled(recipe.prologue) + recipe.fill),
       fmt::arg("loop", loop_of(path, question, read)), fmt::arg("type", types.element),
       fmt::arg("upload", filled(recipe.upload)), fmt::arg("blocks", blocks_parameter(question)),
       fmt::arg("opt_in", recipe.shared_bytes > kSharedBytesWithoutOptIn ? opt_in : ""),

@@ -11,8 +11,11 @@
 
 namespace readpath {
 
-/// Times a kernel that stands in for the user's: it has their table, indices and launch, and the
-/// little other work that any kernel has. docs/cost-model.md gives the rules.
+/// The two kernels between which a user's lies.
+enum class Work { only_reads, other };
+
+/// Times a kernel that stands in for the user's, with their table, indices and launch.
+/// docs/cost-model.md gives the rules.
 class LaunchModel {
  public:
   /// `profile` must outlive the model, and `question` has its threads filled in.
@@ -24,7 +27,7 @@ class LaunchModel {
   double bare_ns() const;
 
   /// Leaves the upload 0.
-  LaunchCost cost(const Candidate& candidate, std::int64_t reads_per_thread) const;
+  LaunchCost cost(const Candidate& candidate, std::int64_t reads_per_thread, Work work) const;
 
   /// The reads per thread from which `staged` stays ahead of all `rivals`.
   std::optional<std::int64_t> payback(const Candidate& staged,
@@ -35,9 +38,10 @@ class LaunchModel {
   struct Step {
     double busy = 0;
     double waiting = 0;
+    double fetching = 0;  // from L2, beside all else
   };
 
-  Step one_read(const Candidate& candidate) const;
+  Step one_read(const Candidate& candidate, Work work) const;
   Step staging(Path path) const;
   double launch_cycles(Path path, Step staging, Step reads) const;
   double with_first_misses(double cycles, double reads_per_thread) const;

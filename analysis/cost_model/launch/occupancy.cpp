@@ -1,6 +1,8 @@
 #include "occupancy.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 
 namespace readpath {
 
@@ -24,6 +26,14 @@ std::size_t shared_bytes_of(Path path, const Question& question) {
   const Access& access = question.access;
   return shared_bytes_for(path, access.element.bytes, access.entries) +
          question.shared_budget.value_or(0);
+}
+
+Staging staging_of(const Question& question, const Gpu& gpu) {
+  const Access& access = question.access;
+  const std::size_t bytes = shared_bytes_for(Path::shared, access.element.bytes, access.entries);
+  const double capability = std::strtod(gpu.compute_capability.c_str(), nullptr);
+  return staging_for(static_cast<unsigned>(bytes / kChunkBytes), access.block,
+                     static_cast<int>(std::lround(10 * capability)));
 }
 
 Occupancy occupancy_of(Path path, const Question& question, const Gpu& gpu) {

@@ -1,7 +1,8 @@
-// How many of a launch's blocks fit an SM.
+// How many of a launch's blocks fit an SM, and how they fill its shared memory.
 #pragma once
 
 #include <readpath/analysis/advice.hpp>
+#include <readpath/staging.hpp>
 
 namespace readpath {
 
@@ -10,6 +11,9 @@ std::int64_t resident_blocks(int block, std::size_t shared_bytes, const Gpu& gpu
 
 /// The table's shared memory, and the kernel's own.
 std::size_t shared_bytes_of(Path path, const Question& question);
+
+/// The way in which a block of this launch fills `shared` on this GPU.
+Staging staging_of(const Question& question, const Gpu& gpu);
 
 /// In these, `question` has its threads filled in.
 std::int64_t blocks_of_busiest_sm(const Question& question, const Gpu& gpu);

@@ -8,15 +8,14 @@ namespace {
 struct CounterTag;
 }
 
-TableKernel<CounterJob> place_counter_table(Path path, const std::vector<float>& table,
-                                            bool beside_shared) {
-  TableKernel<CounterJob> kernel;
-  kernel.table =
+StandIns<CounterJob> place_counter_table(Path path, const std::vector<float>& table) {
+  StandIns<CounterJob> kernels;
+  kernels.read_from(
       place_table<AllPaths<CounterTag>>(path, table.data(), table.size(), [&](auto& owner) {
         using Argument = ArgumentOf<decltype(owner)>;
-        kernel.choose(beside_shared ? filter_loop<Argument> : counter_loop<Argument>);
-      });
-  return kernel;
+        kernels.choose(counter_loop<Argument>, filter_loop<Argument>);
+      }));
+  return kernels;
 }
 
 }  // namespace readpath

@@ -35,6 +35,12 @@ readpath::Run without(const std::string& suite) {
   return run;
 }
 
+Access at_counter(std::int64_t bytes) {
+  Access access = table(bytes, Pattern::sequential);
+  access.at_counter = true;
+  return access;
+}
+
 TEST(Advice, RanksEveryPathOrSaysWhyNot) {
   const Advice advice = advise({table(1024, Pattern::random)});
   EXPECT_EQ(find(advice, Path::constant).rank, find(advice, Path::param).rank);
@@ -47,7 +53,7 @@ TEST(Advice, RanksEveryPathOrSaysWhyNot) {
   const std::string text = advice_text(advice, "");
   EXPECT_THAT(text, testing::StartsWith("Use ldg."));
   EXPECT_THAT(text, HasSubstr(snippet(Path::ldg, advice.question)));
-  EXPECT_THAT(text, HasSubstr(plain_snippet(Path::ldg, advice.question)));
+  EXPECT_THAT(text, HasSubstr(plain_snippet(Path::ldg, advice.question, imaginary::gpu())));
 }
 
 TEST(Advice, ReplicatesOnlyForALaunchThatRepaysIt) {
@@ -93,32 +99,58 @@ TEST(Advice, ReadsGrowWithTheLaunchAndStagingWithItsBlocks) {
   EXPECT_NEAR(find(advise(question), Path::shared_replicated).cost->staging / large, 4, 0.5);
 }
 
-TEST(Advice, ASmallLeadDoesNotPayForLostOccupancy) {
-  Question question{
-      .access = table(2048, Pattern::random), .threads = 1024000, .reads_per_thread = 5000};
-  EXPECT_EQ(advise(question, imaginary::full_run()).winner, Path::shared_replicated);
+TEST(Advice, ChoosesThePathThatLosesLeastAtEitherEndOfTheRange) {
+  Question question{.access = table(1024, Pattern::random), .threads = 1024000};
   question.access.block = 256;
-  const Advice advice = advise(question, imaginary::full_run());
-  EXPECT_EQ(find(advice, Path::shared_replicated).occupancy->blocks_per_sm, 1);
-  EXPECT_NE(advice.winner, Path::shared_replicated);
-  EXPECT_EQ(find(advice, advice.winner).rank, 1);
+  int disputed = 0;
+  for (std::int64_t reads = 1; reads < 5000; reads += 1 + reads / 4) {
+    question.reads_per_thread = reads;
+    const Advice advice = advise(question, imaginary::full_run());
+    std::map<Path, double> losses;
+    std::set<Path> fastest;
+    for (const auto end : {&Candidate::least_cost, &Candidate::cost}) {
+      const auto ns = [&](const Candidate& one) { return (one.*end)->total() + advice.bare_ns; };
+      const Candidate best = std::ranges::min(advice.ranking, {}, ns);
+      fastest.insert(best.path);
+      for (const Candidate& one : advice.ranking) {
+        losses[one.path] = std::max(losses[one.path], ns(one) / ns(best));
+      }
+    }
+    for (const Candidate& one : advice.ranking) {
+      EXPECT_NEAR(1 + one.loss, losses[one.path], 1e-9);
+      EXPECT_LE(losses[advice.winner], 1.07 * losses[one.path]) << reads;
+    }
+    disputed += fastest.size() > 1 ? 1 : 0;
+  }
+  EXPECT_GT(disputed, 0);
 }
 
-TEST(Advice, BesideAStreamTheFewestInstructionsDecideAmongLevelPaths) {
-  Access access = table(512, Pattern::uniform);
-  EXPECT_EQ(advise({access}).winner, Path::ldg);
-  access = table(64, Pattern::random);
-  access.stream_bits = 4;
-  const Advice advice = advise({access});
-  EXPECT_EQ(find(advice, Path::ldg).rank, 1);
-  EXPECT_EQ(advice.winner, Path::shuffle);
-  EXPECT_THAT(advice_text(advice, ""), HasSubstr("fewest"));
+TEST(Advice, TheLeastTotalIsThatOfTheReadsAlone) {
+  const Advice advice = advise(
+      {.access = table(1024, Pattern::uniform), .threads = 1024000, .reads_per_thread = 5000});
+  const Candidate shared = find(advice, Path::shared);
+  EXPECT_NEAR(shared.least_cost->reads / (100 * 32 * 5000 * shared.cycles.median), 1, 0.1);
+  EXPECT_GT(shared.cost->total(), 1.5 * shared.least_cost->total());
+  EXPECT_THAT(advice_text(advice, ""), testing::ContainsRegex("[0-9]–[0-9]"));
+  EXPECT_THAT(advice_json(advice, ""), HasSubstr("least_total_ns"));
+}
 
-  access = table(512, Pattern::uniform);
-  access.stream_bits = 64;
-  const Advice streaming = advise({access});
-  EXPECT_EQ(find(streaming, Path::texture).rank, 1);
-  EXPECT_NE(streaming.winner, Path::texture);
+TEST(Advice, PricesAndPrintsTheWayOfStagingThatTheChipHas) {
+  Access access = at_counter(32 << 10);
+  access.block = 256;
+  readpath::Run run = imaginary::full_run();
+  std::vector<double> staging_ns;
+  for (const auto& [capability, words, code] :
+       {std::tuple("9.0", "with one bulk copy", "cp.async.bulk"),
+        std::tuple("8.0", "with cp.async.", "cp.async.ca"),
+        std::tuple("7.5", "16 bytes at a time", "staged[i] = chunks[i]")}) {
+    run.context.gpu.compute_capability = capability;
+    EXPECT_THAT(advice_text(advise({access}, run), ""),
+                testing::AllOf(HasSubstr(words), HasSubstr(code)));
+    const Advice launch = advise({.access = access, .threads = 2560, .reads_per_thread = 8}, run);
+    staging_ns.push_back(find(launch, Path::shared).cost->staging);
+  }
+  EXPECT_LT(staging_ns.front(), staging_ns.back());
 }
 
 TEST(Advice, ParamPaysAtEveryLaunchAndTheRestAtEveryUpdate) {
@@ -127,7 +159,7 @@ TEST(Advice, ParamPaysAtEveryLaunchAndTheRestAtEveryUpdate) {
   EXPECT_EQ(advise(question).winner, Path::param);
   question.launches_per_update = 100;
   const Advice advice = advise(question);
-  EXPECT_EQ(advice.winner, Path::ldg);
+  EXPECT_NE(advice.winner, Path::param);
   EXPECT_DOUBLE_EQ(find(advice, Path::param).cost->upload, 1024 * imaginary::kParamByteNs);
   EXPECT_DOUBLE_EQ(find(advice, Path::shared).cost->upload,
                    (imaginary::kCopyNs + 600 * imaginary::kCopyByteNs) / 100);
@@ -147,12 +179,6 @@ TEST(Advice, SaysWhatARunLacks) {
               Contains(HasSubstr("param's total leaves out")));
   EXPECT_THAT(advise({access}, without("latency")).warnings,
               Contains(HasSubstr("must first copy")));
-}
-
-Access at_counter(std::int64_t bytes) {
-  Access access = table(bytes, Pattern::sequential);
-  access.at_counter = true;
-  return access;
 }
 
 TEST(Advice, WarnsOfOccupancyOnlyWhereItFalls) {
@@ -192,22 +218,27 @@ TEST(Advice, TheLoopCounterLeavesConstantAtItsCliff) {
   EXPECT_EQ(find(past, Path::constant_indexed).cycles.median, imaginary::kBankPass);
 }
 
-TEST(Advice, PassesOverParamWhereConstantShowsTheCliff) {
+TEST(Advice, PassesOverUniformLoadsPastTheirCacheEvenWhereTheRunWasLucky) {
   readpath::Run run = imaginary::full_run();
   for (CaseResult& one : run.cases) {
-    if (one.id.path == "param" && one.id.has(key::kLoop)) one.cycles = {0.6, 0.6, 0.6};
+    const bool is_uniform = one.id.path == "param" || one.id.path == "constant";
+    if (is_uniform && one.id.has(key::kLoop)) one.cycles = {0.4, 0.4, 0.4};
   }
   const Advice advice = advise({at_counter(900)}, run);
   EXPECT_EQ(advice.winner, Path::shared);
   EXPECT_THAT(advice.notes, Contains(HasSubstr("param is passed over")));
-  EXPECT_THAT(advice_text(advice, ""), testing::StartsWith("Use shared.\n"));
+  EXPECT_THAT(advice.notes, Contains(HasSubstr("constant is passed over")));
+  EXPECT_THAT(advice_text(advice, ""), testing::StartsWith("Use shared."));
 }
 
-TEST(Advice, AFilterThatReadsSharedMemoryLeavesItsTapsInConstant) {
+TEST(Advice, AFilterThatLoadsItsSamplesLeavesItsTapsInConstant) {
   Question question{.access = at_counter(900), .threads = 1024000, .reads_per_thread = 225};
   question.access.block = 256;
   EXPECT_EQ(advise(question, imaginary::full_run()).winner, Path::shared);
   question.shared_budget = 2048;
+  EXPECT_EQ(advise(question, imaginary::full_run()).winner, Path::constant_indexed);
+  question.shared_budget.reset();
+  question.access.stream_bits = 32;
   EXPECT_EQ(advise(question, imaginary::full_run()).winner, Path::constant_indexed);
 }
 
@@ -307,12 +338,12 @@ TEST(Snippet, HasThePatternsShapeAndTheLaunch) {
   Question question{table(48, Pattern::fixed), "float", true, 1000};
   question.access.block = 128;
   for (const std::string& text :
-       {snippet(Path::param, question), plain_snippet(Path::param, question)}) {
+       {snippet(Path::param, question), plain_snippet(Path::param, question, imaginary::gpu())}) {
     EXPECT_THAT(text, Not(HasSubstr("indices")));
     EXPECT_THAT(text, HasSubstr("k < 12"));
     EXPECT_THAT(text, HasSubstr("int blocks = 8"));
   }
-  EXPECT_THAT(plain_snippet(Path::shared, question), Not(HasSubstr("readpath")));
+  EXPECT_THAT(plain_snippet(Path::shared, question, imaginary::gpu()), Not(HasSubstr("readpath")));
 }
 
 }  // namespace

@@ -43,7 +43,9 @@ double read_cycles(Path path, const Access& access) {
 double launch_ns(const CaseId& id, const Access& access) {
   const Path path = parse_path(id.path);
   const double warp_reads =
-      id.has(key::kVia) ? 0 : static_cast<double>(id.at(key::kThreads) * id.at(key::kReads)) / 32;
+      id.get(key::kVia) == kNoReads
+          ? 0
+          : static_cast<double>(id.at(key::kThreads) * id.at(key::kReads)) / 32;
   return kBareLaunchNs + (is_staged(path) ? kStagingNs : 0) +
          warp_reads / static_cast<double>(gpu().sms) * read_cycles(path, access);
 }

@@ -29,7 +29,10 @@ std::vector<CaseId> cases_of(const CaseId& swept, const Access& access) {
   model.params.insert(model.params.end(),
                       {key::kThreads(swept.at(key::kThreads)), key::kReads(swept.at(key::kReads))});
   std::vector<CaseId> cases = cases_on(all_paths(), model);
-  for (const CaseId& id : cases_on(all_paths(), model)) cases.push_back(via(id, "no_reads"));
+  for (const CaseId& id : cases_on(all_paths(), model)) {
+    cases.push_back(via(id, kNoReads));
+    cases.push_back(via(id, kOnlyReads));
+  }
   return cases;
 }
 

@@ -49,9 +49,12 @@ std::vector<Case> cases() {
   all.insert(all.end(), {{Path::constant, "f32", 14000},
                          {Path::param, "f32", 8000},
                          {Path::shared, "f32", 12288},
+                         {Path::shared, "u8", 40001, 128, Pattern::random, 0, 100},
                          {Path::shared, "u8", 49153, 1024},
                          {Path::shared, "b40", 1000, 64, Pattern::random, 12, 10001},
+                         {Path::shared, "u16", 6001, 96, Pattern::random, 0, 100},
                          {Path::shared_replicated, "u16", 500},
+                         {Path::shared_replicated, "f64", 99, 64, Pattern::random, 0, 100},
                          {Path::shuffle, "u32", 32, 32},
                          {Path::shuffle, "u8", 29, 64, Pattern::random, 0, {}, 3},
                          {Path::shared, "u8", 201, 64, Pattern::random, 0, {}, 3},
@@ -72,6 +75,7 @@ int main(int argc, char** argv) {
   if (argc != 2) return 2;
   std::ostringstream includes;
   std::ostringstream tests;
+  const readpath::Gpu hopper{.compute_capability = "9.0", .shared_bytes_per_block = 227 << 10};
   int number = 0;
   for (const Case& one : cases()) {
     const readpath::Question question{.access = {.element = readpath::parse_element(one.element),
@@ -93,7 +97,7 @@ int main(int argc, char** argv) {
                          table);
     if (one.path == Path::constant && one.entries > 100) continue;  // one unit holds 64 KiB
     tests << fmt::format("namespace plain_{0} {{\n{1}}}\n", name,
-                         body_of(plain_snippet(one.path, question), includes));
+                         body_of(plain_snippet(one.path, question, hopper), includes));
     tests << fmt::format(
         "TEST(PlainSnippet, {0}) {{ check_plain_form(plain_{0}::upload, plain_{0}::launch, {1}); "
         "}}\n\n",

@@ -1,7 +1,12 @@
 // The output checks of suites update and reuse must be able to fail.
+#include <readpath/capacity_error.hpp>
 #include <readpath/harness/handles.hpp>
+#include <readpath/harness/seeded.hpp>
+#include <readpath/model/case_keys.hpp>
 
+#include "bench/launch/launch.hpp"
 #include "bench/reuse/reuse.hpp"
+#include "bench/reuse/staging.hpp"
 #include "bench/suite_named.hpp"
 #include "bench/update/update.hpp"
 #include "gpu_test.hpp"
@@ -61,6 +66,39 @@ TEST_F(LaunchChecks, CatchOneWrongEntryInReuse) {
   data->table.back() ^= 1;
   const TrialFactory make_trial = reuse_trials(data);
   for (const CaseId& id : group.cases) EXPECT_FALSE(passes(make_trial(id))) << id.name();
+}
+
+TEST_F(LaunchChecks, AllCasesOfALaunchCanBeLiveTogether) {
+  for (const Access& access :
+       {Access{.entries = 8, .pattern = Pattern::random, .stream_bits = 8},
+        Access{.entries = 8, .pattern = Pattern::sequential, .at_counter = true}}) {
+    const CaseId model{
+        "launch", "", name_of(access.pattern), {key::kThreads(5000), key::kReads(27)}};
+    const TrialFactory make_trial = open_launch(access, model, kSmallGpu);
+    std::vector<Trial> trials;
+    for (const CaseId& id : cases_on(all_paths(), model)) {
+      for (const CaseId& one : {id, via(id, kOnlyReads), via(id, kNoReads)}) {
+        EXPECT_TRUE(passes(trials.emplace_back(make_trial(one)))) << one.name();
+      }
+    }
+  }
+}
+
+TEST_F(LaunchChecks, EveryWayStagesTheWholeTableAndOneWrongEntryShows) {
+  for (const std::int64_t bytes : {260, 16 << 10, 40004}) {
+    const auto table = seeded_bits<std::uint32_t>(bytes / 4, 1);
+    std::vector<std::uint32_t> wrong = table;
+    wrong.back() ^= 1;
+    const Gpu gpu{.sms = 48};
+    for (const CaseId& id : staging_group(bytes).cases) {
+      try {
+        EXPECT_TRUE(passes(open_staging(table, table, gpu)(id))) << id.name();
+        EXPECT_FALSE(passes(open_staging(table, wrong, gpu)(id))) << id.name();
+      } catch (const CapacityError& error) {
+        EXPECT_NE(std::string(error.what()).find("needs a GPU of sm_"), std::string::npos);
+      }
+    }
+  }
 }
 
 }  // namespace

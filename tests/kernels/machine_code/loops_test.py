@@ -61,7 +61,7 @@ class MeasuringLoops(unittest.TestCase):
 
     def test_the_stand_ins_for_real_kernels_use_no_local_memory(self):
         for kernel in self.kernels:
-            if re.match(r"(launch|counter|filter)_loop<", kernel.name):
+            if re.match(r"(launch|held|counter|filter)_loop<", kernel.name):
                 self.assertFalse({"LDL", "STL"} & {i.name for i in kernel.code}, kernel.name)
 
     def test_a_bare_load_takes_its_address_straight_from_the_one_before(self):

@@ -1,6 +1,7 @@
 // Where one table should live, and why.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -22,6 +23,11 @@ struct Question {
 
   bool by_total() const {
     return reads_per_thread || launches_per_update || dependent || shared_budget;
+  }
+  /// Whether a plain loop over the table is known to load a sample for each entry, as filters do.
+  bool loads_samples() const {
+    const auto sample_bits = static_cast<int>(8 * std::min<std::size_t>(access.element.bytes, 4));
+    return access.at_counter && (shared_budget > 0 || access.stream_bits >= sample_bits);
   }
   /// By each thread in one launch, given or not.
   std::int64_t reads() const {
@@ -59,7 +65,9 @@ struct Candidate {
   bool passes_measured = false;
   std::vector<std::string> flags;
   std::string why;
-  std::optional<LaunchCost> cost;
+  std::optional<LaunchCost> cost;        // in a kernel with other work
+  std::optional<LaunchCost> least_cost;  // in one that only reads
+  double loss = 0;  // how far it is behind the best path, in the kernel where that is furthest
   int rank = 0;
   std::optional<Occupancy> occupancy;
   double instructions = 0;   // that a kernel issues for one read
@@ -94,13 +102,12 @@ struct Advice {
   std::optional<Payback> payback;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
-  bool totals_measured = false;       // in a launch of the question's shape
-  bool instructions_decided = false;  // among the paths that are level
-  std::optional<Pairs> pairs;         // only if they are faster
-  double bare_ns = 0;                 // of the launch without reads, which totals leave out
+  bool totals_measured = false;  // in a launch of the question's shape
+  std::optional<Pairs> pairs;    // only if they are faster
+  double bare_ns = 0;            // of the launch without reads, which totals leave out
 };
 
-/// Sorts and ranks by total cost where the candidates have one, else by cycles.
+/// Sorts and ranks by loss where the candidates have costs, else by cycles.
 void rank(std::vector<Candidate>& candidates);
 
 /// Of the paths of rank 1, the one that asks least of a kernel.

@@ -13,6 +13,6 @@ struct Question;
 std::string snippet(Path path, const Question& question);
 
 /// And without readpath's library: a kernel, upload() and launch().
-std::string plain_snippet(Path path, const Question& question);
+std::string plain_snippet(Path path, const Question& question, const Gpu& gpu);
 
 }  // namespace readpath

@@ -36,3 +36,11 @@ inline constexpr Key<std::int64_t> kRepeats{"repeats"};
 inline constexpr Key<std::string> kMatrix{"matrix"};
 
 }  // namespace readpath::key
+
+namespace readpath {
+
+/// Values of `via` in suite launch, whose plain cases have other work beside their reads.
+inline constexpr const char* kOnlyReads = "only_reads";
+inline constexpr const char* kNoReads = "no_reads";
+
+}  // namespace readpath
