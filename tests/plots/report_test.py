@@ -37,7 +37,9 @@ class Report(ProgramTest):
         self.assertEqual(self.figures(), set(FIGURES.split()))
         self.assertEqual(set(re.findall(r"\]\((.*)\.svg\)", markdown)), self.figures())
         answer = markdown[: markdown.index("best-path.svg")]
-        self.assertRegex(answer, r"fixed: .* \| 48–4,000 B \| \*\*constant\*\* \| global 4\.\d+×")
+        self.assertRegex(
+            answer, r"fixed: .* \| 48–4,000 B \| \*\*constant\*\* \| 4\.\d+× over global"
+        )
         self.assertRegex(answer, r"uniform: .* \| 16 B–256 MiB \| \*\*ldg or global\*\*")
         self.assertIn("| param | a kernel argument", answer)
         self.assertNotIn("registers", answer)
