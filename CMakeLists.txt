@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(readpath VERSION 0.2.0 DESCRIPTION "Where should a read-only table live on this GPU?"
+project(readpath VERSION 0.3.0 DESCRIPTION "Where should a read-only table live on this GPU?"
         LANGUAGES CXX)
 
 option(READPATH_HARNESS "Build more than the header-only readpath::table" ${PROJECT_IS_TOP_LEVEL})
