@@ -78,6 +78,7 @@ Json use_json(const TableUse& use, const UseFacts& facts, const ptx::Table& tabl
           {"kernel_place", place_json(*use.module, facts.kernel_place)},
           {"instantiations", facts.instantiations},
           {"shares_lines", facts.shares_lines},
+          {"has_shared", use.kernel->shared_bytes > 0},
           {"space", name_of(table.space)},
           {"symbol", widened(facts.symbol)},
           {"symbol_instantiations", facts.symbol_instantiations},

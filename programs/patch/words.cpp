@@ -191,7 +191,10 @@ class Wording {
         is_pointer() ? std::to_string(bytes) : fmt::format("sizeof({})", code_);
     values_["type"] = by_words ? "unsigned" : "unsigned char";
     values_["count"] = size + (by_words ? " / 4" : "");
-    values_["extent"] = fmt::format("[{}]", values_["count"]);
+    // The kernel's own arrays follow the copy, and may be read 16 bytes at a time.
+    const bool is_padded = bytes % 16 != 0 && change_.use.kernel->shared_bytes > 0;
+    values_["extent"] = is_padded ? fmt::format("[({} + 15) / 16 * {}]", size, by_words ? 4 : 16)
+                                  : fmt::format("[{}]", values_["count"]);
     values_["align"] = std::to_string(std::max<std::int64_t>(table_.align, 16));
     values_["copy"] = values_["to"] = stem_ + "_copy";
     values_["from"] = fmt::format("((const {}*){})", values_["type"], address);

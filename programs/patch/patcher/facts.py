@@ -43,6 +43,7 @@ class Use(TypedDict):
     kernel_place: Place
     instantiations: int  # of the kernel's template in this module
     shares_lines: bool  # other kernels of the module run the lines of its loads
+    has_shared: bool  # the kernel has static shared memory of its own
     space: str
     symbol: str  # "ns::table<float>", "helper(int)::table"
     symbol_instantiations: int

@@ -71,17 +71,18 @@ void read(LoadWriter& load) {
 }
 
 // It tests all three axes, as a second thread must never set the barrier up again. It has no
-// backslash, which a Python string would take for its own.
+// backslash, which a Python string would take for its own. The barrier is padded, as the kernel's
+// own arrays may follow it and be read 16 bytes at a time.
 constexpr const char* kBulkFill =
     "if (threadIdx.x + threadIdx.y + threadIdx.z == 0$if_any) {  // one thread copies, and waits\n"
-    "\t__shared__ unsigned long long $barrier;\n"
+    "\t__shared__ __align__(16) char $barrier[16];\n"
     "\tasm volatile(\n"
     "\t\t\"{ .reg .pred done; mbarrier.init.shared.b64 [%0], 1; fence.proxy.async.shared::cta;\"\n"
     "\t\t\"  mbarrier.arrive.expect_tx.shared.b64 _, [%0], %3;\"\n"
     "\t\t\"  cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%1], [%2], %3, "
     "[%0];\"\n"
     "\t\t\"  again: mbarrier.try_wait.parity.shared.b64 done, [%0], 0; @!done bra again; }\"\n"
-    "\t\t:: \"r\"((unsigned)__cvta_generic_to_shared(&$barrier)),\n"
+    "\t\t:: \"r\"((unsigned)__cvta_generic_to_shared($barrier)),\n"
     "\t\t   \"r\"((unsigned)__cvta_generic_to_shared($target)),\n"
     "\t\t   \"l\"(__cvta_generic_to_global((const void*)$origin)),\n"
     "\t\t   \"r\"((unsigned)($pieces * 16)) : \"memory\");\n"
@@ -95,7 +96,8 @@ std::optional<Edit> edit(const Table& table) {
       "for (unsigned $i = $thread; $i < $pieces; $i += $threads)\n"
       "\t(($piece*)$target)[$i] = ((const $piece*)$origin)[$i];";
   edit.bulk_fill =
-      fmt::format("#if __CUDA_ARCH__ >= 900\n{}\n#else\n{}\n#endif", kBulkFill, edit.wide_fill);
+      fmt::format("#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900\n{}\n#else\n{}\n#endif",
+                  kBulkFill, edit.wide_fill);
   edit.table = "$copy";
   return edit;
 }

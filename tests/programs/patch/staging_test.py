@@ -5,7 +5,7 @@ import re
 import subprocess
 import unittest
 
-from project import NVCC, Project, change, compile_to_ptx, kernels_in
+from project import NVCC, SOURCES, Project, change, compile_to_ptx, kernels_in
 
 SYMBOLS = {"of_words": "words", "of_key": "key", "of_odd": "odd", "of_named": "named"}
 SYMBOLS |= {"of_scaled<1>": "other"}
@@ -15,6 +15,7 @@ POINTERS = {
     "of_points": {"bytes": 701 * 12},
     "of_some": {"bytes": 8192, "entries": "n", "count_varies": True},
 }
+OPTIONS = ("-lineinfo", "-rdc=true")
 # The threads take turns. All run twice, so that the second time they find the copy full.
 ON_THE_HOST = """
 #include <cstdlib>
@@ -135,7 +136,7 @@ class Staging(unittest.TestCase):
 
     def test_a_bulk_copy_is_a_loop_on_older_gpus(self):
         source = self.patched(staged(bulk=True))
-        self.assertIn("\n#if __CUDA_ARCH__ >= 900\n", source.read_text())
+        self.assertIn("\n#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900\n", source.read_text())
         old, new = (kernels_in(self.compiled(source, each).encode()) for each in (75, 90))
         for name in [*SYMBOLS, *UNALIGNABLE, *POINTERS]:
             self.assertIn("st.shared.v4", old[name], name)
@@ -173,6 +174,66 @@ class Staging(unittest.TestCase):
         )
         self.assertIn("st.shared.v4", self.compiled(source, 75))
         self.assertIn("cp.async.bulk", self.compiled(source, 90))
+
+
+class Surroundings(unittest.TestCase):
+    """What else the program declares. The file's lines end in CRLF."""
+
+    @classmethod
+    def setUpClass(cls):
+        text = (SOURCES / "surroundings.cu").read_bytes().replace(b"\n", b"\r\n")
+        cls.project = Project(cls.addClassCleanup, "a.cu", OPTIONS, {"a.cu": text})
+
+    def patched(self, *changes):
+        ((diff, placements),) = self.project.drafts([changes])
+        self.assertEqual({each["kind"] for each in placements}, {"patched"}, placements)
+        source = self.project.patched(diff) / "a.cu"
+        self.assertNotRegex(source.read_bytes(), b"[^\r]\n")
+        return source.read_text(), self.compiled(source)
+
+    def compiled(self, source):
+        return compile_to_ptx(source, "-Werror=all-warnings", *OPTIONS, architecture=90).decode()
+
+    def assert_tile_stays_aligned(self, ptx, arrays):
+        sizes = re.findall(r"\.shared \.align 16 \.b8 \w+\[(\d+)\]", ptx)
+        self.assertEqual([int(size) % 16 for size in sizes], [0] * arrays)
+
+    def test_what_precedes_the_kernels_own_shared_array_is_padded_to_16_bytes(self):
+        tables = {"odd": {"bulk": True}, "small": {}, "rows": {}, "argument 1": {"bytes": 1028}}
+        _, ptx = self.patched(*(change("tiled", k, "shared", **v) for k, v in tables.items()))
+        self.assert_tile_stays_aligned(ptx, len(tables) + 1)
+
+    def test_the_words_pad_it_too(self):
+        elsewhere = self.project.folder / "elsewhere"
+        elsewhere.mkdir()
+        changes = [change("tiled", "argument 1", "shared", bytes=1028)]
+        (placed,) = self.project.placements(changes, root=elsewhere)
+        self.assertIn("_copy[(1028 + 15) / 16 * 4];", placed["words"])
+
+    def test_a_count_that_is_a_sum_is_rounded_as_a_whole(self):
+        more = {"bytes": 4068, "entries": "sizeof(Header) + 1001", "flat_blocks": False}
+        text, _ = self.patched(change("summed", "argument 1", "shared", **more))
+        self.assertIn("(sizeof(Header) + 1001) / 16 * 16", text)
+        self.assertEqual(text.count("threadIdx.z"), 1)
+
+    def test_a_table_whose_length_is_declared_after_the_kernel(self):
+        for path in ("shared", "shared_replicated"):
+            self.patched(change("early", "later", path))
+        (placed,) = self.project.placements([change("early", "latest", "shared")])
+        self.assertEqual(placed["kind"], "withheld")
+
+    def test_a_local_tables_attributes_stay_first(self):
+        for path in ("shared", "global", "constant"):
+            self.patched(change("local", self.local_table(), path))
+
+    def local_table(self):
+        tables = self.project.ask({})["tables"]
+        return next(each["table"] for each in tables if each["space"] == "local")
+
+    def test_no_loop_copies_a_rest_that_no_build_can_have(self):
+        for table, has_rest in {"plain": False, "shifted": False, "typed": True}.items():
+            text, _ = self.patched(change("whole", table, "shared"))
+            self.assertEqual("(char*)" in text, has_rest, table)
 
 
 if __name__ == "__main__":

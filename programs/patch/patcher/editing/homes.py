@@ -20,6 +20,7 @@ from .shapes import PIECE_BYTES, WORD_BYTES, copies_words
 
 HOMES = {"constant": "__constant__", "global": "__device__"}
 CONSTANT_ONLY = re.compile(r"__isConstant|__cvta_\w*constant|\b(ld|cvta|cvta\.to|isspacep)\.const")
+LEADING_ATTRIBUTES = re.compile(r"(?:(?:alignas\s*\((?:[^()]|\([^()]*\))*\)|\[\[.*?\]\])\s*)+")
 
 
 def _declared(table: Table) -> Declared:
@@ -62,6 +63,13 @@ def _new_head(declared: Declared, home: str, align: int) -> str:
     for word in reversed(words[1:]):
         head = head[: word.start()] + head[word.end() :]
     return head[: words[0].start()] + added + head[words[0].start(1) :]
+
+
+def _put_first(words: str, declaration: str) -> str:
+    """But after the standard attributes, which nothing may precede."""
+    found = LEADING_ATTRIBUTES.match(declaration)
+    at = found.end() if found else 0
+    return declaration[:at] + words + declaration[at:]
 
 
 def redeclare(patch: Patch, table: Table, home: str, align: int) -> None:
@@ -210,7 +218,7 @@ def make_static(patch: Patch, table: Table, home: str) -> None:
     _check_initializer(table, declared, declared.holder)
     words = "static " + f"{home} " * (home == "__constant__") + _const_if_lacking(table, declared)
     start, end = head_of(declared.holder)
-    patch.set_head(declared, words + declared.name.file.text[start:end])
+    patch.set_head(declared, _put_first(words, declared.name.file.text[start:end]))
 
 
 def hoist(patch: Patch, table: Table, home: str) -> Table:
@@ -237,9 +245,8 @@ def hoist(patch: Patch, table: Table, home: str) -> Table:
     )
     head = re.sub(r"\b(static|__device__|__constant__)\s+", "", text)
     head = re.sub(rf"\r?\n(?:{file.indent_at(holder.start)})?", "\n", head)
-    patch.declare_before(
-        function, f"static {home} __align__(16) {_const_if_lacking(table, declared)}{head}"
-    )
+    words = f"static {home} __align__(16) {_const_if_lacking(table, declared)}"
+    patch.declare_before(function, _put_first(words, head))
     start, end = declared.start, holder.end
     if not (
         file.text[file.line_start(start) : start] + file.text[end : file.line_end(end)]

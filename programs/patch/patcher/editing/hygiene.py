@@ -18,7 +18,7 @@ IN_PIECES = "uint4 size_t"
 
 
 def _words_of(edit: Edit) -> set[str]:
-    code = " ".join(re.sub(r"\$\w+|//.*", "", str(part)) for part in edit.values())
+    code = " ".join(re.sub(r'\$\w+|//.*|"[^"]*"', "", str(part)) for part in edit.values())
     changes_reads = edit["table"] or edit["entry"] or edit["file_scope"]
     words = set(WORD.findall(f"{code} {IN_DECLARATIONS} {IN_KERNELS if changes_reads else ''}"))
     words |= set(IN_PIECES.split() if edit["fill_of_pieces"] else [])

@@ -14,7 +14,7 @@ from ..reading.kernels import Kernel, body_of, nodes_on
 from ..reading.names import Unit
 from ..reading.tables import Table
 from . import homes, host, hygiene, reads
-from .fills import Fill
+from .fills import THREAD, THREADS, Fill
 from .helpers import find_steps
 from .holding import Holder, check_numbers
 from .homes import HOMES
@@ -27,11 +27,12 @@ from .shapes import (
     extents_of_copy,
     needs_construction,
     operand,
+    size_in_kernel,
     type_of_copy,
 )
 
-THREAD = "(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z))"
-THREADS = "blockDim.x * blockDim.y * blockDim.z"
+MEASURE = r"sizeof\([^()]*\)( / (\d+|sizeof\([^()]*\)))?"  # which needs no brackets
+PADDED = "__shared__ struct __align__($align) { $type $member$extent; } $room;  // whole 16 bytes"
 TEXELS = r"(char|short|int|float)[24]?|int(8|16|32)_t"
 LOADABLE = r"char[24]?|short[24]?|int[24]?|long|longlong2|float[24]?|double2?|\w+_t|half2?"
 
@@ -255,21 +256,35 @@ class Move:
         self.values.update(home=name, type=kind)
         self.home = replace(table, spelling=name)
 
+    def _needs_padding(self) -> bool:
+        """The kernel's own arrays follow the copy, and may be cast to float4 with no __align__."""
+        sizes = (
+            change["bytes"] if self.table.space == "pointer" else change["use"]["bytes"]
+            for change in self.changes
+        )
+        has_shared = any(change["use"]["has_shared"] for change in self.changes)
+        return has_shared and not self.edit["index"] and any(size % PIECE_BYTES for size in sizes)
+
     def _stage(self) -> None:
         table, home, guard = self.table, self.values["home"], self.guard
         is_raw = table.space != "pointer" and table.rank == 1 and needs_construction(table)
         is_flat = all(change["flat_blocks"] for change in self.changes)
+        total = size_in_kernel(self.kernel, table, home)
         if table.space == "pointer":
             kind, count = entries_of_copy(self.kernel, table, self.changes)
             extents = [count]
         elif is_raw:
             is_words = copies_words(table, self.use["bytes"]) and self.align >= WORD_BYTES
             kind = "unsigned" if is_words else "char"
-            extents = [f"sizeof({home})" + f" / {WORD_BYTES}" * is_words]
+            extents = [total + f" / {WORD_BYTES}" * is_words]
         else:
             kind = type_of_copy(self.kernel, table, at_file_scope=False)
             extents = extents_of_copy(self.kernel, table, home)
-        copy = self._local("shared")
+        copy, storage = self._local("shared"), self.edit["storage"]
+        if self._needs_padding():
+            member = counter(["entries"], self.unit, self.kernel.body, f"{kind} {extents}")
+            self.values.update(room=copy, member=member)
+            copy, storage = f"{copy}.{member}", PADDED
         entries = (
             " * ".join(operand(self.unit, each) for each in extents)
             if len(extents) > 1
@@ -286,7 +301,7 @@ class Move:
         if by_words or not is_entry:
             unit, address = "unsigned" if by_words else "char", "" if table.rank else "&"
             target, source = f"(({unit}*){address}{copy})", f"((const {unit}*){address}{home})"
-            count = f"sizeof({home})" + f" / {WORD_BYTES}" * by_words
+            count = total + f" / {WORD_BYTES}" * by_words
             unit_bytes = str(WORD_BYTES if by_words else 1)
         if is_raw:
             target = copy
@@ -315,7 +330,7 @@ class Move:
             align=str(max(16, self.align)),
             extent="".join(f"[{extent}]" for extent in extents),
             entries=operand(self.unit, entries),
-            count=count if count.startswith("sizeof") else operand(self.unit, count),
+            count=count if re.fullmatch(MEASURE, count) else operand(self.unit, count),
             to=target,
             per=str(per),
             i=counter("ij", self.unit, self.kernel.body, code),
@@ -325,9 +340,9 @@ class Move:
             threads="blockDim.x" if is_flat else THREADS,
         )
         self.values["from"] = source
-        self.prologue.declarations.append(self._filled(self.edit["storage"]))
+        self.prologue.declarations.append(self._filled(storage))
         fill = Fill(self.edit, self.kernel, table, self.values, self._local)
-        code = fill.code(self.align, self.use["bytes"], unit_bytes)
+        code = fill.code(self.align, total, unit_bytes)
         self.prologue.fills.append(code.replace(f"= {THREAD};", f"= {THREAD[1:-1]};"))
         if is_raw:
             entry = "const " * table.is_const + table.type_at(self.kernel.body)

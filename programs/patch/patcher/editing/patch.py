@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from ..facts import Unsafe
@@ -228,8 +228,8 @@ class Patch(Replacements):
         self.insert_after(function.holder, f"\n{head}{{\n\treturn {name}({arguments});\n}}")
 
 
-def counter(wanted: str, unit: Unit, body: Node, code: str) -> str:
-    """One of the letters that hides nothing: no parameter, no macro, nothing in `code`."""
+def counter(wanted: Sequence[str], unit: Unit, body: Node, code: str) -> str:
+    """One of the letters or words that hides nothing: no parameter, no macro, nothing in `code`."""
     head = body.file.code[outermost(body.parent).start : body.start]
     taken = {*unit.words(f"{head} {code}"), *unit.macros}
     names = (letter + "_" * count for count in itertools.count() for letter in wanted)

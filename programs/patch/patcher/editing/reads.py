@@ -11,7 +11,6 @@ from ..reading.accesses import GLOBAL_ONLY, LOADS, SPACE_HINTS, Access, access_a
 from ..reading.addresses import addresses_of, decays, is_compared, lets_address_out, may_run
 from ..reading.constants import Constants
 from ..reading.effects import changes_variables, is_repeatable
-from ..reading.files import WORD
 from ..reading.kernels import Kernel, body_of
 from ..reading.names import declared_by, function_around
 from ..reading.references import ADDRESS, uses_as_object
@@ -206,7 +205,7 @@ class Reader:
             raise Unsafe(f"{table.name} is read by __ldg or assembly, which need global memory")
         if table.space != "pointer" or index:
             self.unwrap_loads(guard)
-        is_whole = not guard and bool(WORD.fullmatch(view.split("::")[-1]))
+        is_whole = not guard and bool(re.fullmatch(r"[\w.]+", view.split("::")[-1]))
         self._check(index, is_whole)
         self._check_addresses()
         self._check_other_names()

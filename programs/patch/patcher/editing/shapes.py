@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..facts import Change, Hidden
+from ..facts import Change, Hidden, Unsafe
 from ..reading.bounds import counted_entries
 from ..reading.constants import Constants
 from ..reading.files import comes_first
@@ -65,6 +65,28 @@ def extents_of_copy(kernel: Kernel, table: Table, name: str) -> list[str]:
         row = name + "[0]" * depth
         found.append(extent if is_usable else f"sizeof({row}) / sizeof({row}[0])")
     return found
+
+
+def size_in_kernel(kernel: Kernel, table: Table, name: str) -> str:
+    """Of a symbol, in bytes. After `extern float table[];`, sizeof cannot measure it."""
+    unit, start = kernel.unit, kernel.body
+    unsized = [each for each in table.declarations if each.extents[:1] == [""] and not each.value]
+    sized = [each for each in table.declarations if each not in unsized]
+    if table.parameter or not unsized or any(precedes(each.name, start) for each in sized):
+        return f"sizeof({name})"
+    extents = extents_of_copy(kernel, table, name)
+    length = extents[0]
+    found = [each for word in unit.words(length) for each in unit.lookup(word, start)]
+    if (
+        length != table.extents[0]
+        or needs_construction(table)
+        or not all(precedes(each.name, start) for each in found)
+        or not all(
+            comes_first(m.file, m.start, start.file, start.start) for m in unit.macros_in(length)
+        )
+    ):
+        raise Unsafe(f"the length of {table.name} is not declared before {kernel.name}")
+    return f"{operand(unit, length)} * sizeof({name}[0])"
 
 
 def entries_of_copy(
