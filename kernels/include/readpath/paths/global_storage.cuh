@@ -29,8 +29,7 @@ class GlobalStorage {
   }
 
   Argument argument(std::size_t shared_offset) const {
-    return {{data(), static_cast<int>(entries_), static_cast<int>(shared_offset / sizeof(uint4)),
-             static_cast<unsigned>(chunks_.size())}};
+    return {{data(), static_cast<int>(entries_), static_cast<int>(shared_offset / sizeof(uint4))}};
   }
 
   T* data() const { return reinterpret_cast<T*>(chunks_.data()); }
@@ -44,10 +43,17 @@ template <class T>
 struct GlobalArgument {
   using value_type = T;
 
+  GlobalArgument() = default;
+  GlobalArgument(const T* values, int size, int first_chunk)
+      : data(values),
+        entries(size),
+        first_shared_chunk(first_chunk),
+        chunks(static_cast<unsigned>((size * sizeof(T) + sizeof(uint4) - 1) / sizeof(uint4))) {}
+
   const T* data;
   int entries;
   int first_shared_chunk;  // counted in chunks, so the compiler knows the alignment
-  unsigned chunks;
+  unsigned chunks;         // worked out here, so that no thread has to
 };
 
 __device__ inline uint4* dynamic_shared_chunks() {
