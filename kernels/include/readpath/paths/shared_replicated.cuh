@@ -49,7 +49,7 @@ struct SharedReplicated : detail::PathBase<Path::shared_replicated> {
 #pragma unroll 1
       for (unsigned i = detail::thread_in_block(); i < count; i += detail::threads_in_block()) {
         const uint4 copies = chunk_of(__ldg(words + i));
-#pragma unroll 8
+#pragma unroll 4  // more takes registers enough to change the code of the reads
         for (unsigned turn = 0; turn < kRowChunks; ++turn) {
           rows[i * kRowChunks + (i % 8 ^ turn)] = copies;
         }
