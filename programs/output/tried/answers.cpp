@@ -195,8 +195,8 @@ std::string verdict_of(const KernelRecord& kernel) {
                      micros(kernel.variants[0].time_ns.median));
 }
 
-std::string question_of(const KernelRecord& kernel) {
-  if (!kernel.faster) return join(sentences_on_copies(kernel), " ");
+std::string question_on_faster(const KernelRecord& kernel) {
+  if (!kernel.faster) return "";
   const std::vector<Doubt>& doubts = kernel.variants[*kernel.faster].doubts;
   const bool is_settled = std::ranges::any_of(doubts, &Doubt::is_settled);
   std::vector<std::string> questions;
@@ -204,6 +204,12 @@ std::string question_of(const KernelRecord& kernel) {
     if (doubt.is_settled() == is_settled) add_once(questions, question_in(doubt, kernel));
   }
   return join(questions, " ");
+}
+
+std::string question_of(const KernelRecord& kernel) {
+  std::vector<std::string> sentences = sentences_on_copies(kernel);
+  if (kernel.faster) sentences.push_back(question_on_faster(kernel));
+  return join(sentences, " ");
 }
 
 std::vector<std::string> answers_of(const KernelRecord& kernel) {
@@ -219,7 +225,7 @@ std::vector<std::string> answers_of(const KernelRecord& kernel) {
 std::vector<std::string> sentences_on_faster(const Record& record, const KernelRecord& kernel) {
   if (!kernel.faster) return {};
   const VariantRecord& faster = kernel.variants[*kernel.faster];
-  std::vector<std::string> sentences = {question_of(kernel)};
+  std::vector<std::string> sentences = {question_on_faster(kernel)};
   if (kernel.verdict != Verdict::ask) {
     sentences[0] = fmt::format("Moving {} would take {} µs. {}", moves_in_words(kernel, faster),
                                micros(faster.time_ns.median), sentences[0]);

@@ -11,8 +11,10 @@ std::string headline_of(const Record& record);
 /// "move T to shared. 11× faster, 507 to 45.3 µs, same output."
 std::string verdict_of(const KernelRecord& kernel);
 
-/// What stands between the kernel's faster variant and a move; or, without one, what to do about
-/// its copies.
+/// What stands between the kernel's faster variant and a move.
+std::string question_on_faster(const KernelRecord& kernel);
+
+/// What to do about the kernel's copies, and then that.
 std::string question_of(const KernelRecord& kernel);
 
 /// The values of --assume that make that variant a move; none if no option does.

@@ -97,7 +97,7 @@ Json best_json(const KernelRecord& kernel) {
     faster = {{"moves", moves_json(kernel, variant)},
               {"bulk", bulk_json(kernel, variant)},
               {"speedup", kernel.speedup(variant)},
-              {"question", question_of(kernel)},
+              {"question", question_on_faster(kernel)},
               {"assume", answers_of(kernel)}};
   }
   const VariantRecord& advised = kernel.variants[kernel.moved.value_or(0)];

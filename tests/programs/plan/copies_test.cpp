@@ -76,6 +76,19 @@ TEST_F(CopyingKernel, WithoutACureGetsItsLineAndItsCost) {
   EXPECT_TRUE(best["moves"].empty() && record_.diff.empty());
 }
 
+TEST_F(CopyingKernel, KeepsItsLineInTheQuestionBesideAMoveInDoubt) {
+  script_.micros["original:patch"] = 180;
+  script_.micros["constant:argument_1"] = 90;
+  ptx_.insert(ptx_.find(".loc 1 9 0"), "{" + pointer_read("%any") + "}");
+  const KernelRecord& kernel = judged();
+  ASSERT_TRUE(kernel.faster);
+  const auto best = nlohmann::json::parse(tried_json(record_))["kernels"][0]["best"];
+  EXPECT_EQ(best["verdict"], "ask");
+  EXPECT_THAT(best["question"].get<std::string>(),
+              AllOf(HasSubstr("crc.cu:9"), HasSubstr(question_on_faster(kernel))));
+  EXPECT_THAT(question_on_faster(kernel), Not(HasSubstr("crc.cu:9")));
+}
+
 TEST_F(CopyingKernel, GetsNoCureThatDiffersOrChangesOtherKernels) {
   offer("inlined", 10);
   offer("reference", 10);
