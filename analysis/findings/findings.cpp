@@ -8,7 +8,6 @@
 #include <readpath/analysis/wording.hpp>
 #include <readpath/model/case_keys.hpp>
 #include <readpath/model/numbers.hpp>
-#include <readpath/model/staging_cases.hpp>
 
 namespace readpath {
 namespace {

@@ -5,7 +5,6 @@
 #include <readpath/bench/suites.hpp>
 #include <readpath/harness/seeded.hpp>
 #include <readpath/model/case_keys.hpp>
-#include <readpath/model/staging_cases.hpp>
 
 #include "common/listed_paths.hpp"
 #include "common/word_tables.hpp"

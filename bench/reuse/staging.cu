@@ -4,7 +4,6 @@
 #include <readpath/harness/output.hpp>
 #include <readpath/harness/seeded.hpp>
 #include <readpath/model/case_keys.hpp>
-#include <readpath/model/staging_cases.hpp>
 #include <readpath/table.cuh>
 
 #include "staging.hpp"

@@ -1,7 +1,6 @@
 #include "scan.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <iostream>
 #include <memory>
 
@@ -28,12 +27,6 @@ struct ScanOptions {
   std::optional<std::string> kernel, emit, from, baseline, sarif;
   bool all = false, json = false;
 };
-
-// 90 for "9.0".
-int architecture_of(const Gpu& gpu) {
-  return static_cast<int>(
-      std::lround(10 * std::clamp(std::atof(gpu.compute_capability.c_str()), 0.0, 99.0)));
-}
 
 // One bad file among several is told of, and the others are still read.
 void read_inputs(const std::vector<std::string>& files, int gpu, scan::Scan& found) {

@@ -16,21 +16,22 @@ struct Recipe {
   std::string declarations;
   std::string parameter;  // of the kernel, before the others
   std::string prologue;
-  std::string fill;  // after the prologue, as it stands
-  std::string read;  // of entry {i}
+  std::string fill;        // after the prologue, as it stands
+  std::string read;        // of entry {i}
+  std::string allocation;  // before the upload
   std::string upload;
   std::string argument;
   std::size_t shared_bytes = 0;
 };
 
 Recipe in_global_memory(std::string parameter, std::string read) {
-  return {.declarations = "static {T}* device_table;\n",
-          .parameter = std::move(parameter),
-          .read = std::move(read),
-          .upload =
-              "  cudaMalloc(&device_table, {N} * sizeof({T}));\n"
-              "  cudaMemcpy(device_table, values, {N} * sizeof({T}), cudaMemcpyHostToDevice);\n",
-          .argument = "device_table, "};
+  return {
+      .declarations = "static {T}* device_table;\n",
+      .parameter = std::move(parameter),
+      .read = std::move(read),
+      .allocation = "  cudaMalloc(&device_table, {N} * sizeof({T}));\n",
+      .upload = "  cudaMemcpy(device_table, values, {N} * sizeof({T}), cudaMemcpyHostToDevice);\n",
+      .argument = "device_table, "};
 }
 
 Recipe in_constant_memory(Path path) {
@@ -126,8 +127,9 @@ Recipe in_shared_memory(const Question& question, const Gpu& gpu) {
   const std::size_t offset = shared_offset_of(question);
   std::size_t bytes = shared_bytes_for(Path::shared, access.element.bytes, access.entries);
   Staging way = staging_of(question, gpu);
-  if (way == Staging::bulk) {
-    const std::size_t lines = (bytes + 127) / 128 * 128;  // a part of a line is slow to copy
+  if (way == Staging::bulk) {  // a part of a line is slow to copy
+    const std::size_t lines =
+        (bytes + cache::kLineBytes - 1) / cache::kLineBytes * cache::kLineBytes;
     if (std::cmp_less(offset + lines, gpu.shared_bytes_per_block)) {
       bytes = lines;
     } else {
@@ -136,9 +138,8 @@ Recipe in_shared_memory(const Question& question, const Gpu& gpu) {
   }
   Recipe recipe =
       staged_by(staging_code(way, offset / kChunkBytes, bytes / kChunkBytes), "{T}", question);
-  recipe.upload =
-      fmt::format("  cudaMalloc(&device_table, {});  // rounded up, for the copy\n", bytes) +
-      recipe.upload.substr(recipe.upload.find('\n') + 1);
+  recipe.allocation =
+      fmt::format("  cudaMalloc(&device_table, {});  // rounded up, for the copy\n", bytes);
   recipe.shared_bytes += bytes + (way == Staging::bulk ? kChunkBytes : 0);
   return recipe;
 }
@@ -224,7 +225,8 @@ std::string plain_snippet(Path path, const Question& question, const Gpu& gpu) {
       fmt::arg("parameters", parameters_of(question, types)),
       fmt::arg("prologue", filled(recipe.prologue) + recipe.fill),
       fmt::arg("loop", loop_of(path, question, read)), fmt::arg("type", types.element),
-      fmt::arg("upload", filled(recipe.upload)), fmt::arg("blocks", blocks_parameter(question)),
+      fmt::arg("upload", filled(recipe.allocation + recipe.upload)),
+      fmt::arg("blocks", blocks_parameter(question)),
       fmt::arg("opt_in", recipe.shared_bytes > kSharedBytesWithoutOptIn ? opt_in : ""),
       fmt::arg("shared", recipe.shared_bytes > 0 ? fmt::format(", {}", recipe.shared_bytes) : ""),
       fmt::arg("argument", recipe.argument), fmt::arg("arguments", arguments_of(question)));

@@ -1,8 +1,6 @@
 #include "occupancy.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
 
 namespace readpath {
 
@@ -31,9 +29,8 @@ std::size_t shared_bytes_of(Path path, const Question& question) {
 Staging staging_of(const Question& question, const Gpu& gpu) {
   const Access& access = question.access;
   const std::size_t bytes = shared_bytes_for(Path::shared, access.element.bytes, access.entries);
-  const double capability = std::strtod(gpu.compute_capability.c_str(), nullptr);
   return staging_for(static_cast<unsigned>(bytes / kChunkBytes), access.block,
-                     static_cast<int>(std::lround(10 * capability)));
+                     architecture_of(gpu));
 }
 
 Occupancy occupancy_of(Path path, const Question& question, const Gpu& gpu) {

@@ -2,7 +2,6 @@
 // So the few opcodes are read here, and a test compares them with nvdisasm's on every architecture.
 #include "programs/ptx/cubins/machine_code.hpp"
 
-#include <charconv>
 #include <cstring>
 #include <fstream>
 #include <optional>
@@ -13,6 +12,7 @@
 #include <readpath/model/errors.hpp>
 
 #include "programs/ptx/binaries/cuobjdump.hpp"
+#include "programs/ptx/syntax/module.hpp"
 #include "system/private_folder.hpp"
 
 namespace readpath::ptx {
@@ -73,9 +73,7 @@ void count_cubin(std::string_view cubin, std::map<std::string, MachineLoads>& fu
 }
 
 bool has_known_encoding(std::string_view architecture) {
-  if (!architecture.starts_with("sm_")) return false;
-  int number = 0;
-  std::from_chars(architecture.data() + 3, architecture.data() + architecture.size(), number);
+  const int number = sm_number(architecture);
   return number >= kFirstKnownEncoding && number <= kLastKnownEncoding;
 }
 

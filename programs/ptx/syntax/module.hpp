@@ -4,6 +4,7 @@
 //   std::string same_code = print(module);
 #pragma once
 
+#include <charconv>
 #include <map>
 #include <memory>
 #include <set>
@@ -17,6 +18,13 @@ inline constexpr std::size_t kMaxModuleBytes = std::size_t{1} << 30;
 inline constexpr std::size_t kMaxStatements = 8'000'000;  // of one function
 inline constexpr int kMaxNesting = 256;
 inline constexpr int kNewestVersion = 90;  // 9.0; later 9.x are read as this one
+
+/// 90 for "sm_90a", and 0 for any other kind of target.
+inline int sm_number(std::string_view target) {
+  int number = 0;
+  if (target.starts_with("sm_")) std::from_chars(target.begin() + 3, target.end(), number);
+  return number;
+}
 
 struct Statement {
   enum Kind : std::uint8_t { instruction, label, declaration, location, directive, open, close };

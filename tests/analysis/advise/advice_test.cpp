@@ -153,13 +153,21 @@ TEST(Advice, PricesAndPrintsTheWayOfStagingThatTheChipHas) {
   EXPECT_LT(staging_ns.front(), staging_ns.back());
 }
 
+TEST(Advice, ATextureDoesNotWinATieBesideAStream) {
+  Access access = table(512, Pattern::uniform);
+  access.stream_bits = 64;
+  const Advice streaming = advise({access});
+  EXPECT_EQ(find(streaming, Path::texture).rank, 1);
+  EXPECT_NE(streaming.winner, Path::texture);
+}
+
 TEST(Advice, ParamPaysAtEveryLaunchAndTheRestAtEveryUpdate) {
   Question question{
       .access = table(600, Pattern::uniform), .reads_per_thread = 20, .launches_per_update = 1};
   EXPECT_EQ(advise(question).winner, Path::param);
   question.launches_per_update = 100;
   const Advice advice = advise(question);
-  EXPECT_NE(advice.winner, Path::param);
+  EXPECT_EQ(advice.winner, Path::shared);
   EXPECT_DOUBLE_EQ(find(advice, Path::param).cost->upload, 1024 * imaginary::kParamByteNs);
   EXPECT_DOUBLE_EQ(find(advice, Path::shared).cost->upload,
                    (imaginary::kCopyNs + 600 * imaginary::kCopyByteNs) / 100);

@@ -23,6 +23,7 @@ inline constexpr Key<std::int64_t> kDependent{"dependent"};
 inline constexpr Key<std::int64_t> kSharedBudget{"shared_budget"};
 inline constexpr Key<std::string> kLoop{"loop"};
 inline constexpr Key<std::int64_t> kReads{"reads"};
+inline constexpr Key<std::int64_t> kCopies{"copies"};
 inline constexpr Key<std::string> kCache{"cache"};
 inline constexpr Key<std::string> kLaunch{"launch"};
 inline constexpr Key<std::int64_t> kLaunches{"launches"};
@@ -42,5 +43,10 @@ namespace readpath {
 /// Values of `via` in suite launch, whose plain cases have other work beside their reads.
 inline constexpr const char* kOnlyReads = "only_reads";
 inline constexpr const char* kNoReads = "no_reads";
+
+/// Of the cases that time staging alone: the `via` of their control, and the key of
+/// CaseResult::details for what one SM staged in a cycle.
+inline constexpr const char* kStagingLimit = "limit";
+inline constexpr const char* kBytesPerCycle = "bytes_per_cycle";
 
 }  // namespace readpath

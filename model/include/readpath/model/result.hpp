@@ -99,6 +99,9 @@ struct Gpu {
   std::int64_t texels = 0;  // of a texture over linear memory
 };
 
+/// 90 for compute capability "9.0", and 0 if that is not known.
+int architecture_of(const Gpu& gpu);
+
 /// What the toolkit did with a small program, when readpath was built.
 struct CompileProbe {
   std::string id;

@@ -1,7 +1,6 @@
 #include "programs/ptx/rewrites/common/layout.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 
@@ -155,10 +154,7 @@ class Planner {
 }  // namespace
 
 bool has_bulk_copy(const Module& module) {
-  const std::string_view target = module.target;
-  int architecture = 0;
-  if (target.starts_with("sm_")) std::from_chars(target.begin() + 3, target.end(), architecture);
-  return architecture >= 90 && module.version >= 80;
+  return sm_number(module.target) >= 90 && module.version >= 80;
 }
 
 void pack(Layout& layout, const Planning& planning) {
