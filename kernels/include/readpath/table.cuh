@@ -33,6 +33,7 @@
 #include <readpath/paths/shared_replicated.cuh>
 #include <readpath/paths/shuffle.cuh>
 #include <readpath/paths/texture.cuh>
+#include <readpath/start_of_shared.hpp>
 
 struct __half2;
 struct __nv_bfloat162;
@@ -79,9 +80,15 @@ class Table {
     storage_->write(device_values, cudaMemcpyDeviceToDevice, stream);
   }
 
-  /// Pass this to the kernel. A staged table starts `shared_offset` bytes into the block's dynamic
-  /// shared memory. For a kernel with several tables, lay_out() works the offsets out.
-  decltype(auto) argument(std::size_t shared_offset = 0) const {
+  /// Pass this to the kernel. Throws std::logic_error for a second staged table in one statement,
+  /// as it would overwrite the first: lay_out() places several.
+  decltype(auto) argument(detail::StartOfShared&& start = {}) const {
+    if (shared_bytes() != 0) start.claim_for(this);
+    return argument(0);
+  }
+
+  /// A staged table starts `shared_offset` bytes into the block's dynamic shared memory.
+  decltype(auto) argument(std::size_t shared_offset) const {
     if (shared_offset % 16 != 0) {
       throw std::invalid_argument("a table's offset in shared memory must be a multiple of 16");
     }

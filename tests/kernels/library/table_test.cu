@@ -85,6 +85,22 @@ TEST_F(TwoTables, ShareOneKernel) {
   expect_two_tables_apart<Param<256>, Shared>();
 }
 
+TEST_F(TwoTables, AreNotStagedOverEachOtherByDefault) {
+  const Table<int, Shared> a(counting_from(1000, 1));
+  const Table<int, SharedReplicated> b(counting_from(3, 1));
+  const Table<int, Ldg> unstaged(counting_from(5, 1));
+  const DeviceBuffer<int> out(1);
+  const auto difference = [&](const auto& first, const auto& second) {
+    subtract<<<1, 1, first.shared_bytes() + second.shared_bytes()>>>(first.argument(),
+                                                                     second.argument(), out.data());
+    return out.download()[0];
+  };
+  EXPECT_THROW(difference(a, b), std::logic_error);
+  EXPECT_EQ(difference(a, unstaged), 990);
+  EXPECT_EQ(difference(unstaged, b), -1);
+  EXPECT_EQ(difference(a, a), -1000);
+}
+
 TEST_F(TwoTables, AMisalignedOffsetIsRefused) {
   const Table<int, Shared> table(counting_from(0, 3));
   EXPECT_THROW(table.argument(12), std::invalid_argument);
