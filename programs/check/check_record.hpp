@@ -30,7 +30,7 @@ struct CheckFinding {
       // Nothing is proven.
       varies,       // it differs from itself, and the original may have too
       unconfirmed,  // it differs, and could not be run again
-      out_of_sight, fewer_launches, stopped_early, faulty, nothing_seen);
+      out_of_sight, fewer_launches, stopped_early, partly_seen, faulty, nothing_seen);
   Kind kind = nothing_seen;
   std::optional<CopyPlace> copy;
   std::string kernel;  // where no copy shows it

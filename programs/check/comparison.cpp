@@ -41,6 +41,8 @@ void find_doubts(const Witness& before, const Witness& after, CheckRecord& check
   };
   if (checked.output.influenced == 0 && std::ranges::all_of(checked.findings, is_about_time)) {
     checked.findings.push_back({CheckFinding::nothing_seen});
+  } else if (checked.unseen.total() > (checked.stopped ? checked.unseen.unfinished : 0)) {
+    checked.findings.push_back({CheckFinding::partly_seen});
   }
   // The runtime refuses some launches by itself, and what they owe may be what was not compared.
   if (checked.saw_all() || (checked.time && checked.time->scaled)) return;

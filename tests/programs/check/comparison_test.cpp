@@ -167,6 +167,29 @@ TEST(CheckOutput, WhatWasNotSeenProvesNothing) {
             Found::fewer_launches);
 }
 
+TEST(CheckOutput, ACopyThatAgreesDoesNotVouchForOutputThatWasNotSeen) {
+  for (const auto route :
+       {&Unseen::in_graphs, &Unseen::unfinished, &Unseen::managed, &Unseen::mapped}) {
+    const CheckRecord checked = changed([route](Observation& before, Observation& after) {
+      before.unseen.*route = after.unseen.*route = 1;
+    });
+    EXPECT_EQ(checked.verdict(), Outcome::unproven);
+    EXPECT_EQ(gravest(checked), Found::partly_seen);
+    EXPECT_THAT(checked_text(checked), testing::HasSubstr("Not seen: 1 "));
+  }
+  const auto stopped_during_a_copy = [](Observation& before, Observation& after) {
+    before.stopped = after.stopped = true;
+    after.unseen.unfinished = 1;
+  };
+  EXPECT_EQ(changed(stopped_during_a_copy).verdict(), Outcome::same);
+}
+
+TEST(CheckOutput, ABaselineIsRecordedThoughSomeOutputIsNotSeen) {
+  Witness baseline = runs_of({"a", "a"});
+  for (Observation& run : baseline.runs) run.unseen.mapped = 1;
+  EXPECT_EQ(appraise_baseline(baseline).verdict(), Outcome::recorded);
+}
+
 TEST(CheckFailure, AnIgnoredErrorFailsUnlessTheOriginalHadIt) {
   EXPECT_EQ(changed([](auto&, Observation& after) { after.failed.count = 1; }).verdict(),
             Outcome::fails);
