@@ -82,7 +82,8 @@ void Observer::add_sheet(const std::filesystem::path& file) {
   run_.ordered &= sheet.several_sources == 0 && (numbered_ == 0 || sheet.begun == 0);
   numbered_ += sheet.begun;
   run_.unseen.unfinished += sheet.begun - std::min(ended, sheet.begun);
-  run_.unseen.in_graphs += std::max(sheet.recorded_in_graphs, sheet.run_in_graphs);
+  run_.unseen.in_graphs +=
+      std::max(sheet.launched_in_graphs, sheet.run_in_graphs) - sheet.seen_in_graphs;
   run_.unseen.managed += sheet.managed;
   run_.unseen.mapped += sheet.mapped;
   run_.feeds.count += sheet.feeds;

@@ -77,9 +77,9 @@ struct Sheet {
   std::uint64_t exited = 0;           // in good order, which tells the last kernels' times
   Text gpu = 0;                       // once it has launched
 
-  // Output that no digest covers.
-  std::uint64_t recorded_in_graphs = 0, run_in_graphs = 0;  // copies
-  std::uint64_t managed = 0, mapped = 0;                    // allocations
+  // Copies to the host in graphs: by their nodes, by CUPTI's records, and those that were digested.
+  std::uint64_t launched_in_graphs = 0, run_in_graphs = 0, seen_in_graphs = 0;
+  std::uint64_t managed = 0, mapped = 0;  // allocations that no digest covers
 
   // Copies within the GPU, and small ones to it: what feeding a table costs.
   std::uint64_t feeds = 0, feed_bytes = 0, feed_ns = 0;

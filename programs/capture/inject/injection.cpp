@@ -108,10 +108,8 @@ void subscribe(Injection& injection) {
     throw std::runtime_error("CUPTI refused with error " + std::to_string(result) +
                              "; it serves one tool a process, so turn other profilers off");
   }
-  if (settings().wants_launches) {
-    follow_executable_graphs(injection.calls);
-    make_compilers_keep_ptx();
-  }
+  follow_executable_graphs(injection.calls);
+  if (settings().wants_launches) make_compilers_keep_ptx();
   const auto enable = [subscriber](CUpti_CallbackDomain domain, CUpti_CallbackId id) {
     READPATH_INJECTED_CUPTI(cuptiEnableCallback, 1, subscriber, domain, id);
   };

@@ -306,6 +306,65 @@ void graph() {
   fetch(out);
 }
 
+// One kernel, and a copy of what it wrote.
+cudaGraph_t filling(void* host, unsigned seed, bool last_differs) {
+  auto* out = on_gpu<unsigned char>(kBlock);
+  cudaStream_t stream = nullptr;
+  cudaStreamCreate(&stream);
+  cudaGraph_t recorded = nullptr;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  fill<<<1, kBlock, 0, stream>>>(out, kBlock, seed, last_differs);
+  cudaMemcpyAsync(host, out, kBlock, cudaMemcpyDeviceToHost, stream);
+  cudaStreamEndCapture(stream, &recorded);
+  return recorded;
+}
+
+cudaGraphExec_t instantiated(cudaGraph_t graph) {
+  cudaGraphExec_t ready = nullptr;
+  cudaGraphInstantiateWithFlags(&ready, graph, 0);
+  cudaGraphDestroy(graph);
+  return ready;
+}
+
+void run(cudaGraphExec_t ready) {
+  cudaGraphLaunch(ready, nullptr);
+  cudaStreamSynchronize(nullptr);
+}
+
+// The edit changes the last three copies: after an update, in a child, and to pageable memory.
+void graph_outputs() {
+  unsigned char* pinned = nullptr;
+  cudaMallocHost(&pinned, 2 * kBlock);
+  cudaGraphExec_t ready = instantiated(filling(pinned, 1, false));
+  run(ready);
+  run(ready);
+  cudaGraphExecUpdateResultInfo updated{};
+  cudaGraphExecUpdate(ready, filling(pinned + kBlock, 2, kEdited), &updated);
+  run(ready);
+
+  cudaGraph_t parent = nullptr;
+  cudaGraphNode_t child = nullptr;
+  cudaGraphCreate(&parent, 0);
+  cudaGraphAddChildGraphNode(&child, parent, nullptr, 0, filling(pinned, 3, kEdited));
+  run(instantiated(parent));
+
+  std::vector<unsigned char> pageable(kBlock);
+  run(instantiated(filling(pageable.data(), 4, kEdited)));
+  instantiated(filling(pinned, 5, kEdited));  // is never launched, so it hides nothing
+}
+
+// The host function could have freed the copy's destination. A later copy is the same.
+void graph_with_host() {
+  unsigned char* pinned = nullptr;
+  cudaMallocHost(&pinned, kBlock);
+  cudaGraph_t graph = filling(pinned, 6, kEdited);
+  cudaGraphNode_t node = nullptr;
+  const cudaHostNodeParams host{[](void*) {}, nullptr};
+  cudaGraphAddHostNode(&node, graph, nullptr, 0, &host);
+  run(instantiated(graph));
+  fetch(on_gpu(kThreads, 1));
+}
+
 void staging() {
   const unsigned* table = on_gpu(kManyEntries, 9);
   unsigned* out = on_gpu(kThreads);
@@ -376,6 +435,8 @@ int main(int argc, char** argv) {
                                                     {"past_shared_limit", past_shared_limit},
                                                     {"two_streams", two_streams},
                                                     {"graph", graph},
+                                                    {"graph_outputs", graph_outputs},
+                                                    {"graph_with_host", graph_with_host},
                                                     {"staging", staging},
                                                     {"two_wants", two_wants},
                                                     {"seeded", seeded},

@@ -10,6 +10,7 @@ from program import PROGRAM, ProgramTest
 ORIGINAL = PROGRAM.parent / "check_original"
 EDITED = PROGRAM.parent / "check_edited"
 EXIT_CODES = {"recorded": 0, "same": 0, "fails": 1, "differs": 1, "slower": 1, "unproven": 2}
+NOTHING = {"in_graphs": 0, "unfinished": 0, "managed": 0, "mapped": 0}
 
 
 def at_once(work, scenes):
@@ -46,20 +47,19 @@ class Check(ProgramTest):
 
     def test_what_leaves_the_gpu_is_seen_or_counted(self):
         runs = at_once(self.edit, ["copies", "managed", "mapped", "seeded", "threads", "killed"])
-        nothing = {"in_graphs": 0, "unfinished": 0, "managed": 0, "mapped": 0}
         for scene, count in [("copies", None), ("managed", 2)]:
             with self.subTest(scene):
                 before, after = runs[scene]
                 count = count or int(before["said"].split()[-2])
                 self.assertEqual(before["failed_calls"], 0, before)
-                self.assertEqual(before["output"]["unseen"], nothing)
+                self.assertEqual(before["output"]["unseen"], NOTHING)
                 self.assertEqual(before["output"]["same"], count, before)
                 self.assertEqual(after["output"]["copies"], count)
                 self.assertEqual((after["verdict"], after["output"]["same"]), ("differs", 0))
         with self.subTest("mapped"):
             after = runs["mapped"][1]
             self.assertEqual(after["findings"][-1]["kind"], "nothing_seen")
-            self.assertEqual(after["output"]["unseen"], {**nothing, "mapped": 1})
+            self.assertEqual(after["output"]["unseen"], {**NOTHING, "mapped": 1})
         with self.subTest("seeded"):
             after = runs["seeded"][1]
             self.assertEqual(after["output"]["varying"], 1)
@@ -70,6 +70,25 @@ class Check(ProgramTest):
             before, after = runs["killed"]
             self.assertEqual((before["program_exit"], before["output"]["copies"]), (137, 1))
             self.assertEqual(shown_by(after), (1, "staged"))
+
+    def test_copies_in_graphs_are_compared(self):
+        before, after = self.edit("graph_outputs")
+        self.assertEqual((before["failed_calls"], before["output"]["unseen"]), (0, NOTHING), before)
+        self.assertEqual((before["output"]["copies"], before["output"]["same"]), (5, 5))
+        self.assertEqual((after["verdict"], after["output"]["same"]), ("differs", 2), after)
+        self.assertEqual(shown_by(after), (3, None))
+
+    def test_copies_in_a_graph_that_try_stepped_are_compared(self):
+        flags = ["--out", "before.json", "--path", "ldg", "--counters", "off"]
+        done = self.readpath("try", "--json", *flags, "--", ORIGINAL, "graph")
+        self.assertIsNotNone(json.loads(done.stdout)["kernels"][0]["best"])
+        output = self.check("before.json", "--", ORIGINAL, "graph")["output"]
+        self.assertEqual((output["copies"], output["same"], output["unseen"]), (4, 4, NOTHING))
+
+    def test_a_graph_whose_copies_cannot_be_read_proves_nothing(self):
+        _, after = self.edit("graph_with_host")
+        self.assertEqual((after["verdict"], after["output"]["same"]), ("unproven", 1), after)
+        self.assertEqual(after["output"]["unseen"], {**NOTHING, "in_graphs": 1})
 
     def test_every_edit_that_breaks_the_output_is_caught(self):
         scenes = ["unfilled", "short_range", "float_sized", "two_streams"]
@@ -84,7 +103,7 @@ class Check(ProgramTest):
         self.assertEqual(shown_by(runs["float_sized"][1]), (2, "typed<double>"))
         self.assertEqual(shown_by(runs["two_streams"][1])[1], "weighted")
         self.assertGreater(runs["two_streams"][1]["time"]["added_copies_ns"], 0)
-        self.assertEqual(runs["graph"][0]["output"]["unseen"]["in_graphs"], 3)
+        self.assertEqual(runs["graph"][0]["output"]["same"], 4)
         self.assertEqual(runs["graph"][1]["findings"][0]["kind"], "failed_call")
 
     def test_an_edit_that_slows_the_program_names_the_kernel(self):

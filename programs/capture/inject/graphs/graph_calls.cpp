@@ -1,5 +1,7 @@
 #include "graph_calls.hpp"
 
+#include "programs/capture/inject/settings.hpp"
+#include "programs/capture/inject/witness/witness.hpp"
 #include "stepper.hpp"
 #include "substitution.hpp"
 
@@ -32,6 +34,7 @@ void follow_any_change(DriverCalls& calls) {
     if (!changes && !name.starts_with("cuGraphNodeSetEnabled")) continue;
     on_success<CUgraphExec>(calls, id, [name](CUgraphExec first_argument) {
       stepper().changed_otherwise(first_argument, name);
+      if (GraphOutputs* outputs = witnessed_graphs()) outputs->doubt(first_argument);
     });
   }
 }
@@ -39,7 +42,13 @@ void follow_any_change(DriverCalls& calls) {
 void follow_instantiations(DriverCalls& calls) {
   const auto note = [](const auto& call, std::uint64_t flags) {
     const bool runs_from_device = (flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) != 0;
-    stepper().instantiated(*call.phGraphExec, call.hGraph, runs_from_device);
+    if (settings().wants_launches) {
+      stepper().instantiated(*call.phGraphExec, call.hGraph, runs_from_device);
+    }
+    if (GraphOutputs* outputs = witnessed_graphs()) {
+      outputs->forget(*call.phGraphExec);  // whose namesake may have gone with its context
+      outputs->learn(*call.phGraphExec, call.hGraph);
+    }
   };
   on_success<cuGraphInstantiateWithFlags_params>(
       calls, CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiateWithFlags,
@@ -58,16 +67,21 @@ void follow_instantiations(DriverCalls& calls) {
 void follow_known_changes(DriverCalls& calls) {
   for (const CUpti_CallbackId id :
        {CUPTI_DRIVER_TRACE_CBID_cuGraphExecUpdate, CUPTI_DRIVER_TRACE_CBID_cuGraphExecUpdate_v2}) {
-    on_success<cuGraphExecUpdate_v2_params>(
-        calls, id, [](const auto& call) { stepper().updated(call.hGraphExec, call.hGraph); });
+    on_success<cuGraphExecUpdate_v2_params>(calls, id, [](const auto& call) {
+      stepper().updated(call.hGraphExec, call.hGraph);
+      if (GraphOutputs* outputs = witnessed_graphs()) outputs->learn(call.hGraphExec, call.hGraph);
+    });
   }
   on_success<cuGraphExecKernelNodeSetParams_v2_params>(
       calls, CUPTI_DRIVER_TRACE_CBID_cuGraphExecKernelNodeSetParams_v2, [](const auto& call) {
         stepper().set_parameters(call.hGraphExec, call.hNode, *call.nodeParams);
       });
-  on_success<cuGraphExecDestroy_params>(
-      calls, CUPTI_DRIVER_TRACE_CBID_cuGraphExecDestroy,
-      [](const auto& call) { stepper().destroyed(call.hGraphExec); });
+  on_success<cuGraphExecDestroy_params>(calls, CUPTI_DRIVER_TRACE_CBID_cuGraphExecDestroy,
+                                        [](const auto& call) {
+                                          stepper().destroyed(call.hGraphExec);
+                                          if (GraphOutputs* outputs = witnessed_graphs())
+                                            outputs->forget(call.hGraphExec);
+                                        });
 }
 
 void follow_launch(DriverCalls& calls, CUpti_CallbackId id, CUstream default_stream) {

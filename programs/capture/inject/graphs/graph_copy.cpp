@@ -18,14 +18,6 @@ OwnExecutable instantiate(const OwnGraph& graph) {
   return OwnExecutable(executable);
 }
 
-std::vector<CUgraphNode> nodes_of(CUgraph graph) {
-  std::size_t count = 0;
-  READPATH_DRIVER(cuGraphGetNodes, graph, nullptr, &count);
-  std::vector<CUgraphNode> nodes(count);
-  if (count > 0) READPATH_DRIVER(cuGraphGetNodes, graph, nodes.data(), &count);
-  return nodes;
-}
-
 std::vector<OrderedNode> order_of(CUgraph graph, const std::vector<CUgraphNode>& nodes) {
   std::size_t count = 0;
   READPATH_DRIVER(cuGraphGetEdges_v2, graph, nullptr, nullptr, nullptr, &count);
@@ -69,6 +61,14 @@ LaunchCall launch_in(CUgraphNode node) {
 }
 
 }  // namespace
+
+std::vector<CUgraphNode> nodes_of(CUgraph graph) {
+  std::size_t count = 0;
+  READPATH_DRIVER(cuGraphGetNodes, graph, nullptr, &count);
+  std::vector<CUgraphNode> nodes(count);
+  if (count > 0) READPATH_DRIVER(cuGraphGetNodes, graph, nodes.data(), &count);
+  return nodes;
+}
 
 void GraphDeleter::operator()(CUgraph graph) const {
   READPATH_DRIVER_FUNCTION(cuGraphDestroy)(graph);

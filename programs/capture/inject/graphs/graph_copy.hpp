@@ -15,6 +15,9 @@ struct GraphDeleter {
 using OwnGraph = std::unique_ptr<CUgraph_st, GraphDeleter>;
 using OwnExecutable = std::unique_ptr<CUgraphExec_st, GraphDeleter>;
 
+/// Throws DriverError.
+std::vector<CUgraphNode> nodes_of(CUgraph graph);
+
 struct KernelNode {
   std::size_t position = 0;  // among all nodes, in the order of their running
   bool runs_alone = false;

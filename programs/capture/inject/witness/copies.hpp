@@ -15,10 +15,4 @@ using WitnessedCalls = std::unordered_map<CUpti_CallbackId, std::function<void(c
 /// What to do once each of them has succeeded.
 WitnessedCalls copying_calls(Testimony& testimony);
 
-struct Whereabouts {
-  enum { pageable, pinned, device, managed } kind = pageable;
-  const char* on_host = nullptr;  // of the first two, if the host can read it
-};
-Whereabouts whereabouts_of(CUdeviceptr address);
-
 }  // namespace readpath::capture

@@ -4,9 +4,9 @@
 #include <chrono>
 #include <vector>
 
-#include "copies.hpp"
 #include "programs/capture/driver.hpp"
 #include "programs/capture/format/checksum.hpp"
+#include "transfers.hpp"
 
 namespace readpath::capture {
 namespace {

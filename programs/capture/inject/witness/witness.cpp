@@ -7,6 +7,7 @@
 
 #include "copies.hpp"
 #include "programs/capture/driver.hpp"
+#include "programs/capture/inject/graphs/substitution.hpp"
 #include "programs/capture/inject/settings.hpp"
 #include "uncopied.hpp"
 
@@ -20,6 +21,7 @@ struct Witness {
 
   Testimony testimony;
   UncopiedMemory memory{testimony};
+  GraphOutputs graphs{testimony};
   WitnessedCalls before, after = copying_calls(testimony);  // the latter only on success
   std::unordered_set<CUpti_CallbackId> must_succeed;
   pid_t process = getpid();
@@ -86,11 +88,20 @@ void witness_pinned(Witness& witness) {
               witness.memory.expose(reinterpret_cast<std::uint64_t>(call.p)));
 }
 
+void witness_graph_launch(Witness& witness, CUpti_CallbackId id, CUstream default_stream) {
+  static thread_local CUgraphExec launched = nullptr;  // as `try` may put another in its place
+  witness.before[id] = [](const void* raw) { launched = launched_graph(raw); };
+  witness.after[id] = [&witness, default_stream](const void* raw) {
+    CUstream given = static_cast<const cuGraphLaunch_params*>(raw)->hStream;
+    CUstream stream = given != nullptr ? given : default_stream;
+    witness_launch("", stream);
+    witness.graphs.launched(launched, stream);
+  };
+}
+
 void witness_graphs(Witness& witness) {
-  READPATH_ON(after, cuGraphLaunch,
-              witness_launch("", call.hStream ? call.hStream : CU_STREAM_LEGACY));
-  READPATH_ON(after, cuGraphLaunch_ptsz,
-              witness_launch("", call.hStream ? call.hStream : CU_STREAM_PER_THREAD));
+  witness_graph_launch(witness, READPATH_ID(cuGraphLaunch), CU_STREAM_LEGACY);
+  witness_graph_launch(witness, READPATH_ID(cuGraphLaunch_ptsz), CU_STREAM_PER_THREAD);
   std::atomic<int>& open = witness.memory.open_graph_captures;
   for (const CUpti_CallbackId id :
        {READPATH_ID(cuStreamBeginCapture_v2), READPATH_ID(cuStreamBeginCapture_v2_ptsz),
@@ -165,6 +176,8 @@ void witness_launch(const std::string& kernel, CUstream stream) {
   READPATH_DRIVER_FUNCTION(cuDeviceGetName)(name.data(), name.size() - 1, device);
   the_witness->testimony.name_gpu(name.data());
 }
+
+GraphOutputs* witnessed_graphs() { return is_witnessing() ? &the_witness->graphs : nullptr; }
 
 bool wants_arguments() { return is_witnessing() && the_witness->memory.has_pinned(); }
 

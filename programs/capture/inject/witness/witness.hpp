@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "graph_outputs.hpp"
 #include "programs/capture/format/capture.hpp"
 #include "programs/capture/inject/cupti.hpp"
 
@@ -18,6 +19,9 @@ bool is_witnessing();
 void witness_call(CUpti_CallbackId id, const CUpti_CallbackData& call);
 
 void witness_launch(const std::string& kernel, CUstream stream);
+
+/// Null unless it is witnessing.
+GraphOutputs* witnessed_graphs();
 
 /// Whether there is pinned memory that no kernel is yet known to reach, and where to find out.
 bool wants_arguments();
