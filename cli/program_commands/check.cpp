@@ -29,13 +29,15 @@ namespace {
 struct CheckOptions {
   std::vector<std::string> program;
   std::optional<std::string> before, out, seconds;
-  bool json = false;
+  bool ignore_unseen = false, json = false;
 
   std::vector<Option> declare() {
     return {{"BEFORE", "", "The baseline: a result of `try --out` or `check --out`", &before},
             {"PROGRAM", "", "After --: the program to run, and its arguments", &program},
             {"--out", "FILE", "Run the program twice, and save that as a baseline", &out},
             {"--seconds", "N", "Stop the program after so long, as Ctrl-C would", &seconds},
+            {"--ignore-unseen", "", "Judge by the output that was seen, though there may be more",
+             &ignore_unseen},
             {"--json", "", "Print JSON; the program's output goes to standard error", &json}};
   }
 };
@@ -184,6 +186,9 @@ class CheckCommand {
     programs::CheckRecord checked =
         before_ ? compare_runs(*before_, after_, expectation_) : appraise_baseline(after_);
     checked.faults = faults_;
+    std::erase_if(checked.findings, [&](const programs::CheckFinding& one) {
+      return options.ignore_unseen && one.kind == programs::CheckFinding::partly_seen;
+    });
     return checked;
   }
 

@@ -88,7 +88,8 @@ std::string finding_in_words(const CheckFinding& finding, const CheckRecord& che
     case CheckFinding::stopped_early:
       return "Not proven: the program was stopped, and the baseline ran to its end.";
     case CheckFinding::partly_seen:
-      return "Not proven: the program may have more output than was seen.";
+      return "Not proven: the program may have more output than was seen. If you know that it has "
+             "not, add --ignore-unseen.";
     case CheckFinding::faulty:
       return checked.faults.empty()
                  ? "Not proven: the baseline's run could not be watched in full; record a new one."

@@ -42,6 +42,15 @@ class Check(ProgramTest):
         damaged["context"]["readpath"]["witness"]["runs"][0]["piles"][0]["listed"] = []
         self.assertIn("damaged", self.check(self.save("b.json", damaged), *playing(PLAIN), code=2))
 
+    def test_output_that_was_not_seen_passes_only_on_the_users_word(self):
+        script = PLAIN + " mapped"
+        self.check("--out=a.json", *playing(script))
+        self.assertIn("add --ignore-unseen", self.check("a.json", *playing(script), code=2))
+        said = self.check("a.json", "--ignore-unseen", *playing(script))
+        self.assertIn("What could be compared is the same", said)
+        self.assertIn("Not seen: 1 mapped allocation", said)
+        self.check("a.json", "--ignore-unseen", *playing(script.replace("sum", "sun")), code=1)
+
     def test_a_seed_from_the_clock_proves_nothing_and_python_gets_that_verdict(self):
         self.assertIn("from itself", self.check("--out=a.json", *playing("kernel=k clock"), code=2))
         with (

@@ -42,6 +42,7 @@ int play(const std::vector<std::string>& script) {
                              .news = {.tallies = {{.kernel = value, .count = 1, .ns = 1e6}}}}));
     }
     if (word.starts_with("copy=")) copy(value);
+    if (word == "mapped") ++sheet->mapped;
     if (word == "clock") copy(std::to_string(std::time(nullptr)));
     if (word == "input" && std::getline(std::cin, line)) copy(line);
     for (int i = word.starts_with("many=") ? std::stoi(value) : 0; i > 0; --i)
