@@ -128,27 +128,31 @@ void MemoryCopy::add_textures() {
 void MemoryCopy::write(const std::filesystem::path& file, const Scout& scout) {
   std::ofstream stream(file, std::ios::binary);
   std::uint64_t written = 0;
-  for (std::size_t i = 0;; ++i) {
-    if (i == memory_.blocks.size()) {
-      if (!stream.flush()) {
-        throw std::runtime_error("its memory could not be saved: " +
-                                 std::string(std::strerror(errno)));
-      }
-      const std::vector<Range> rest = untaken();
-      const bool is_little = bytes_ + bytes_in(rest) <= std::min(kCopiedUnasked, most_bytes_);
-      take(is_little ? rest : std::exchange(starts_, {}));
-      if (i == memory_.blocks.size() && !rest.empty()) take(scout(rest));
-      if (i == memory_.blocks.size()) return;
+  std::size_t next = 0;
+  do {
+    for (; next < memory_.blocks.size(); ++next) {
+      const Block block = memory_.blocks[next];
+      require_room(file, written, block.bytes);
+      memory_.blocks[next].checksum = read(block, [&](std::string_view chunk) {
+        stream.write(chunk.data(), static_cast<std::streamsize>(chunk.size()));
+        if (block.kind != BlockKind::array) reach_from(chunk);
+      });
+      written += block.bytes;
     }
-    const Block block = memory_.blocks[i];
-    require_room(file, written, block.bytes);
-    const std::uint64_t sum = read(block, [&](std::string_view chunk) {
-      stream.write(chunk.data(), static_cast<std::streamsize>(chunk.size()));
-      if (block.kind != BlockKind::array) reach_from(chunk);
-    });
-    memory_.blocks[i].checksum = sum;
-    written += block.bytes;
-  }
+    if (!stream.flush()) {
+      throw std::runtime_error("its memory could not be saved: " +
+                               std::string(std::strerror(errno)));
+    }
+  } while (take_more(scout));
+}
+
+bool MemoryCopy::take_more(const Scout& scout) {
+  const std::size_t had = memory_.blocks.size();
+  const std::vector<Range> rest = untaken();
+  const bool is_little = bytes_ + bytes_in(rest) <= std::min(kCopiedUnasked, most_bytes_);
+  take(is_little ? rest : std::exchange(starts_, {}));
+  if (memory_.blocks.size() == had && !rest.empty()) take(scout(rest));
+  return memory_.blocks.size() > had;
 }
 
 void MemoryCopy::sum_again() {

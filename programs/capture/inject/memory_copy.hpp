@@ -57,6 +57,8 @@ class MemoryCopy {
   bool reach(CUdeviceptr address);
   void reach_from(std::string_view data);
   std::vector<Range> untaken() const;
+  /// Returns false once the launch needs no more.
+  bool take_more(const Scout& scout);
   /// Adds the parts of allocations that were reached, and that lie in these ranges.
   void take(const std::vector<Range>& ranges);
   void add(const Block& block);
