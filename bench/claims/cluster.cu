@@ -10,6 +10,7 @@
 #include <readpath/harness/output.hpp>
 #include <readpath/harness/seeded.hpp>
 #include <readpath/model/case_keys.hpp>
+#include <readpath/paths/staging.cuh>
 #include <readpath/workloads/array_reader.cuh>
 
 #include "large_tables.hpp"
@@ -53,7 +54,7 @@ __device__ void sync_cluster() {
 }
 
 __device__ std::uint32_t load_from_block(std::uint32_t rank, const std::uint32_t* own_word) {
-  auto address = static_cast<std::uint32_t>(__cvta_generic_to_shared(own_word));
+  unsigned address = detail::shared_address(own_word);
   std::uint32_t value;
   asm("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(address) : "r"(rank));
   asm volatile("ld.shared::cluster.u32 %0, [%1];" : "=r"(value) : "r"(address));

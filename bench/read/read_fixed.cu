@@ -61,8 +61,8 @@ Trial trial_of(const std::shared_ptr<FixedKernel>& kernel,
   trial.cycles = [kernel] { return busy_cycles(kernel->spans.download()) / kernel->reads(); };
   trial.check.poison = [kernel] { poison(kernel->sums); };
   trial.check.mismatch = [kernel] {
-    return first_mismatch(kernel->sums.download(),
-                          reference(kernel->coefficients, kernel->rounds * kernel->laps_per_round));
+    return first_mismatch_on_device(
+        kernel->sums, reference(kernel->coefficients, kernel->rounds * kernel->laps_per_round));
   };
   return trial;
 }

@@ -77,7 +77,7 @@ class Updater {
       }
       expected.insert(expected.end(), kWarpSize, hash);
     }
-    const auto difference = first_mismatch(hashes_.download(), expected);
+    const auto difference = first_mismatch_on_device(hashes_, expected);
     if (!difference) return std::nullopt;
     return fmt::format("not all of {} launches saw their own contents: {}", launches_, *difference);
   }
