@@ -259,9 +259,7 @@ def _omitted(unit: Unit, function: Declared, call: Node) -> list[str]:
     """The defaults that the call relies on, if they mean the same where it stands."""
     given, parameters = len(call.items("arguments")), parameters_of(function)
     values = [parameter.field("default_value") for parameter in parameters[given:]]
-    is_list = any(
-        "," in m.body for a in call.items("arguments") for m in unit.macros.get(a.code, [])
-    )
+    is_list = any(map(unit.may_be_list, call.items("arguments")))
 
     def is_same(value: Node | None) -> bool:
         if not value or any(node.type == "call_expression" for node in value.walk()):

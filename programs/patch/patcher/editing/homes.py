@@ -12,7 +12,7 @@ from ..reading.constants import Constants, builtin_layout
 from ..reading.files import WORD
 from ..reading.kernels import split_name
 from ..reading.names import Declared, Unit, function_around, is_definition
-from ..reading.syntax import Node, call_taking, callee_name, head_of, outermost
+from ..reading.syntax import Node, call_taking, callee_name, head_of, is_in_capture_list, outermost
 from ..reading.tables import SPACES, Table
 from .host import is_fill, repeat_fills
 from .patch import Patch
@@ -194,6 +194,8 @@ def _check_initializer(table: Table, declared: Declared, at: Node) -> None:
                 raise Unsafe(f"the initializer of {table.name} may not be constant")
     if len(declared.holder.fields("declarator")) > 1 or declared.holder.is_doubtful:
         raise Hidden(f"{table.name} is not declared by itself")
+    if any(map(is_in_capture_list, table.unit.uses_of(declared))):
+        raise Hidden(f"a lambda captures {table.name} by name")
     if (
         declared.holder.parent.type != "compound_statement"
         or not table.entry

@@ -212,8 +212,7 @@ def _source(table: Table, launch: Node, position: int) -> str:
         (is_repeatable if at == position else is_harmless)(unit, each)
         for at, each in enumerate(arguments)
     )
-    lists = [m for each in arguments for m in unit.macros.get(each.code, []) if "," in m.body]
-    if position >= len(arguments) or lists or not are_pure:
+    if position >= len(arguments) or any(map(unit.may_be_list, arguments)) or not are_pure:
         raise Unsafe(f"the arguments at {_where(launch)} cannot be evaluated twice")
     argument = arguments[position]
     if unit.words(argument.code) & {"NULL", "nullptr"} or argument.type in (
@@ -248,10 +247,8 @@ def precede_launches(
             (is_repeatable if each in streams else is_harmless)(kernel.unit, each)
             for each in (*configuration, *launch.items("arguments"))
         )
-        lists = [
-            m for c in configuration for m in kernel.unit.macros.get(c.code, []) if "," in m.body
-        ]
-        if not is_safe or lists or len(configuration) < 2:
+        has_list = any(map(kernel.unit.may_be_list, configuration))
+        if not is_safe or has_list or len(configuration) < 2:
             raise Unsafe(f"the launch at {_where(launch)} cannot be evaluated twice")
         path = path_at(first.holder)
         scope = "" if path_at(launch)[: len(path)] == path else "".join(f"{n}::" for n in path)

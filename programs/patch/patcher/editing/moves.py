@@ -8,6 +8,7 @@ from functools import cached_property
 from string import Template
 
 from ..facts import Change, Hidden, Unsafe
+from ..reading.addresses import overloads_address
 from ..reading.bounds import may_stop_short
 from ..reading.held import check_named_plainly, find_any_table
 from ..reading.kernels import Kernel, body_of, nodes_on
@@ -68,6 +69,7 @@ class Move:
 
     def make(self) -> None:
         edit, table = self.edit, self.table
+        self._check_address_operator()
         if table.is_held:
             self._check_held()
         if table.parameter:
@@ -192,6 +194,14 @@ class Move:
     @property
     def prologue(self) -> Prologue:
         return self.patch.prologue(self.kernel.body, self.when)
+
+    def _check_address_operator(self) -> None:
+        edit = self.edit
+        takes_address = edit["storage"] or edit["before_launch"] or "$first" in edit["table"]
+        if takes_address and not self.table.rank:
+            given = self.kernel.constants.arguments.values() if self.table.parameter else ()
+            if overloads_address(self.unit, " ".join([self.table.type, *given])):
+                raise Unsafe(f"the type of {self.table.name} has its own operator&")
 
     def _check_held(self) -> None:
         """A launch that makes no copy must not load the pointer sooner than it did."""
@@ -391,8 +401,11 @@ class Move:
         readable = TEXELS if is_texture else LOADABLE
         if not all(re.fullmatch(readable, each) for each in builtins) or not table.rank:
             raise Unsafe(f"{self.change['path']} cannot read the type of {table.name}")
-        if any("__host__" in self.unit.qualifiers(step.callee) for step in reader.steps):
+        words = {word for step in reader.steps for word in self.unit.qualifiers(step.callee)}
+        if "__host__" in words:
             raise Unsafe(f"a function that reads {table.name} also runs on the host")
+        if "constexpr" in words and table.is_const:
+            raise Unsafe(f"a function that reads {table.name} may run in the compiler")
         was_constant = table.space in ("constant", "local") and self.home.spelling == table.spelling
         is_for_all = was_constant and not is_texture  # as the new declaration is
         guard = "" if is_for_all and reader.steps else self.guard

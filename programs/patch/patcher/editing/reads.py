@@ -7,14 +7,29 @@ from dataclasses import replace
 from string import Template
 
 from ..facts import Hidden, Load, Unsafe
-from ..reading.accesses import GLOBAL_ONLY, LOADS, SPACE_HINTS, Access, access_at, unbracketed
+from ..reading.accesses import (
+    GLOBAL_ONLY,
+    LOADS,
+    SPACE_HINTS,
+    Access,
+    access_at,
+    is_for_compiler,
+    unbracketed,
+)
 from ..reading.addresses import addresses_of, decays, is_compared, lets_address_out, may_run
 from ..reading.constants import Constants
 from ..reading.effects import changes_variables, is_repeatable
 from ..reading.kernels import Kernel, body_of
-from ..reading.names import declared_by, function_around
+from ..reading.names import Unit, declared_by, function_around
 from ..reading.references import ADDRESS, uses_as_object
-from ..reading.syntax import Node, bracketed, call_taking, callee_name, mentions_in
+from ..reading.syntax import (
+    Node,
+    bracketed,
+    call_taking,
+    callee_name,
+    is_in_capture_list,
+    mentions_in,
+)
 from ..reading.tables import Table
 from .helpers import Handed, Step, check_captured, hand_down
 from .patch import Patch, Prologue
@@ -39,8 +54,9 @@ def pieces(template: str, **values: list[Piece]) -> list[Piece]:
     ]
 
 
-def _operand(node: Node) -> list[Piece]:
-    return [node] if bracketed(node) and not node.code.isupper() else ["(", node, ")"]
+def _operand(unit: Unit, node: Node) -> list[Piece]:
+    is_tight = bracketed(node) and not node.code.isupper() and not unit.may_come_apart(node)
+    return [node] if is_tight else ["(", node, ")"]
 
 
 class Reader:
@@ -298,6 +314,7 @@ class Reader:
                     check_captured(node.children[-1])
             if index and (body.raw.has_error or self._has_namesake(body)):
                 raise Hidden(f"not every read of {table.name} can be found")
+            self._check_initializers(body, index)
             if self._is_passed_whole(body):
                 raise Hidden(f"the struct that holds {table.name} is handed on")
             for access in accesses:
@@ -316,6 +333,13 @@ class Reader:
                 if index and access.kind == "read" and (access.load or self._is_nested(access)):
                     raise Hidden(f"{table.name} is used as more than a table")
 
+    def _check_initializers(self, body: Node, index: str) -> None:
+        """A constructor's see its new parameter too, and are not edited."""
+        for head in (n for n in body.parent.children if n.type == "field_initializer_list"):
+            kinds = {access.kind for access in self.table.accesses_within(head)}
+            if kinds - {"read"} or (kinds and index) or self._macros(head):
+                raise Hidden(f"a constructor's initializers use {self.table.name}")
+
     def _has_namesake(self, body: Node) -> bool:
         found = map(declared_by, mentions_in(self.table.name, body))
         return any(each and each != self.table.declared for each in found)
@@ -323,10 +347,19 @@ class Reader:
     def _is_nested(self, access: Access) -> bool:
         return any(changes_variables(self.unit, index) for index in access.indices)
 
+    def _is_served_by_reference(self, access: Access) -> bool:
+        """One has a struct's size, but neither its type nor its constant value."""
+        is_asked = access.name.parent.type == "decltype"
+        is_constant = not access.name.inside("sizeof_expression") and is_for_compiler(
+            self.unit, access.name
+        )
+        return not (self.table.rank or is_asked or is_constant)
+
     def _rewrite(self, body: Node, name: str, index: str, is_local: bool) -> None:
         for access in self.accesses[body]:
             if access.kind == "size":
-                if self.table.is_in_function or (name == self.table.name and self.table.rank):
+                is_hidden = name == self.table.name and not self._is_served_by_reference(access)
+                if self.table.is_in_function or is_hidden:
                     self.patch.replace(
                         access.name,
                         self.home.qualified if self.table.is_in_function else self.table.qualified,
@@ -334,6 +367,8 @@ class Reader:
                 continue
             if is_local:
                 check_captured(access.name)
+            elif is_in_capture_list(access.name):
+                raise Hidden(f"a lambda captures {self.table.name} by name")
             if any(
                 d.scope and d != self.table.declared for d in self.unit.lookup(name, access.name)
             ):
@@ -348,13 +383,13 @@ class Reader:
             is_repeatable(self.unit, i) for i in access.indices
         ):
             raise Hidden(f"an index of {self.table.name} cannot be evaluated twice")
-        flat = _operand(access.indices[0])
+        flat = _operand(self.unit, access.indices[0])
         for index, width in zip(access.indices[1:], self._row_widths(access.name)):
             flat = [
                 "(",
                 *flat,
                 f" * {operand(self.unit, width)} + ",
-                *_operand(index),
+                *_operand(self.unit, index),
                 ")",
             ]
         entry = access.indices[-1].parent.parent

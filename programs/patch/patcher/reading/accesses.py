@@ -109,7 +109,7 @@ def _must_be_constant(unit: Unit, value: Node, seen: set[Declared]) -> bool:
     return False
 
 
-def _is_for_compiler(unit: Unit, mention: Node) -> bool:
+def is_for_compiler(unit: Unit, mention: Node) -> bool:
     """Only its constant value or address counts, and a copy has neither."""
     found = unit.lookup(whole_name(mention).code, mention) if mention.type == "identifier" else []
     is_constant = any("constexpr" in unit.qualifiers(each) for each in found)
@@ -150,7 +150,7 @@ def access_at(unit: Unit, mention: Node, rank: int) -> Access:
 
     if _is_measured(unit, outer) or mention.inside("sizeof_expression", "decltype"):
         return access("size")
-    if _is_for_compiler(unit, mention):
+    if is_for_compiler(unit, mention):
         is_value = has_entry and parent.type != "pointer_expression"
         return access("size" if is_value and not binds_reference(unit, outer, False) else "other")
     if parent.is_doubtful and parent.type not in ("compound_statement", "for_statement"):

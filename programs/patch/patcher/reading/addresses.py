@@ -7,7 +7,16 @@ import re
 from .accesses import Access, access_at, binds_reference, macro_uses, unbracketed
 from .constants import builtin_layout
 from .files import Macro
-from .names import Declared, Unit, declared_by, declared_in, function_around, parameters_of
+from .names import (
+    CLASSES,
+    Declared,
+    Unit,
+    declared_by,
+    declared_in,
+    function_around,
+    parameters_of,
+    shape_of,
+)
 from .syntax import Node, call_of, call_taking, callee_name, mentions
 from .tables import Table
 
@@ -42,6 +51,26 @@ def decays(unit: Unit, value: Node) -> bool:
         and all(each.signature for each in found)
         and not any("&" in each.code or "..." in each.code for each in taking)
     )
+
+
+def overloads_address(unit: Unit, kind: str) -> bool:
+    """Whether a unary & is declared for that type, for one that it stands for, or for a base."""
+    names = list(unit.words(kind))
+    for name in names:
+        for each in unit.declarations(name):
+            if each.holder.type in (*CLASSES, "type_definition", "alias_declaration"):
+                names += unit.words(each.holder.code.split("{")[0]) - set(names)
+    for node in (node.parent for file in unit.files for node in mentions("operator", file)):
+        function = declared_by(node) if node.code.replace(" ", "") == "operator&" else None
+        if not function:
+            continue
+        owner = None if node.inside("friend_declaration") else node.inside(*CLASSES)
+        operands = shape_of(function)
+        if owner:
+            operands.append(owner.code_of("name") or owner.parent.code_of("declarator"))
+        if len(operands) == 1 and unit.words(operands[0]) & set(names):
+            return True
+    return False
 
 
 def is_plain_read(table: Table, macro: Macro) -> bool:

@@ -239,6 +239,32 @@ class Unit:
     def macros_in(self, code: str) -> list[Macro]:
         return [macro for word in sorted(self.words(code)) for macro in self.macros.get(word, [])]
 
+    def _unbracketed_bodies(self, code: Node) -> list[str]:
+        """Of the macros that it expands to, without anything that stands in brackets."""
+        bodies = [_outside_brackets(code.code)]
+        names: set[str] = set()
+        for body in bodies:
+            new = set(WORD.findall(body)) - names
+            names |= new
+            bodies += [_outside_brackets(m.body) for n in new for m in self.macros.get(n, [])]
+        return bodies[1:]
+
+    def may_be_list(self, argument: Node) -> bool:
+        """Whether a macro may make several arguments of it."""
+        bodies = self._unbracketed_bodies(argument)
+        return any("," in body or "__VA_ARGS__" in body for body in bodies)
+
+    def may_come_apart(self, operand: Node) -> bool:
+        """Whether a macro may put an operator in it, or leave its own argument bare."""
+        bare = [
+            name
+            for macro in self.macros_in(_outside_brackets(operand.code))
+            for name in macro.parameters or ()
+            if re.search(rf"\b{name}\b(?!\s*(\.|->))", _outside_brackets(macro.body))
+        ]
+        bodies = self._unbracketed_bodies(operand)
+        return bool(bare) or any(re.search(r"[^\w\s.]", body) for body in bodies)
+
     def macros_naming(self, name: str, within: Node | None = None) -> list[Macro]:
         """Those that hold the name, or may paste it together."""
         used = self.words(within.code) & self.macros.keys() if within else self.macros.keys()
@@ -277,6 +303,12 @@ class Unit:
         if not found:
             return declared.scope is None
         return any((d.scope, d.path) == (declared.scope, declared.path) for d in found)
+
+
+def _outside_brackets(code: str) -> str:
+    while (flat := re.sub(r"\([^()]*\)|\[[^][]*\]", " ", code)) != code:
+        code = flat
+    return code
 
 
 def is_definition(declared: Declared) -> bool:

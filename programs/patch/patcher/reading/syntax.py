@@ -225,6 +225,11 @@ def call_taking(argument: Node) -> Node | None:
     return call if argument.parent.is_field("arguments", "call_expression") else None
 
 
+def is_in_capture_list(name: Node) -> bool:
+    """Where nothing static may stand."""
+    return name.parent.type == "lambda_capture_specifier"
+
+
 def head_of(holder: Node) -> tuple[int, int]:
     """The range before a declaration's first declarator, with what the parser was not shown."""
     code = plain_code(holder.file)
