@@ -106,6 +106,8 @@ def find_steps(kernel: Kernel, table: Table, loads: list[Load]) -> list[Step]:
         kinds = {access.kind for access in table.accesses_within(function.holder)}
         if "__device__" not in table.unit.qualifiers(function) or kinds <= {"size"}:
             continue
+        if "write" in kinds:
+            raise Unsafe(f"{function.name.code} writes to {table.name}")
         if not all(load["frames"] for load in loads):
             raise Hidden(f"the PTX does not show where {table.name} is read")
         if kinds - {"read", "size"} and _gives_address(function):

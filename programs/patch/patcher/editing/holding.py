@@ -7,6 +7,7 @@ from string import Template
 
 from ..facts import Change, Hidden, Load, Unsafe
 from ..reading.accesses import Access
+from ..reading.builds import is_unbuilt
 from ..reading.kernels import body_of
 from ..reading.names import Declared, Unit, precedes
 from ..reading.syntax import Node, outermost
@@ -166,19 +167,10 @@ class Holder(Reader):
 
     def _may_stay(self, access: Access) -> bool:
         """Whether it cannot write, and is under an #if that has none of this build's reads."""
-        table, file = self.table, access.name.file
+        table = self.table
         if table.parameter or not (table.is_const or table.space == "constant"):
             return False
-        places = [
-            file.line_starts[frame["line"] - 1]
-            for load in self.loads
-            for frame in load["frames"]
-            if frame["file"] and self.unit.project.open(frame["file"]) == file
-        ]
-        return not table.is_in_function and any(
-            first <= access.name.start < last and not any(first <= at < last for at in places)
-            for first, last, _ in file.branches
-        )
+        return not table.is_in_function and is_unbuilt(access.name, self.loads)
 
     def _check_read(self, access: Access) -> None:
         self._check_value_serves(access)

@@ -9,7 +9,8 @@ from string import Template
 
 from ..facts import Change, Hidden, Unsafe
 from ..reading.addresses import overloads_address
-from ..reading.bounds import may_stop_short
+from ..reading.bounds import counted_entries, may_stop_short
+from ..reading.builds import reach_varies, varying_extents
 from ..reading.held import check_named_plainly, find_any_table
 from ..reading.kernels import Kernel, body_of, nodes_on
 from ..reading.names import Unit
@@ -70,6 +71,7 @@ class Move:
     def make(self) -> None:
         edit, table = self.edit, self.table
         self._check_address_operator()
+        self._check_length()
         if table.is_held:
             self._check_held()
         if table.parameter:
@@ -139,15 +141,19 @@ class Move:
         )
         return table.spelling if is_near and not is_hidden and not is_shadowed else table.qualified
 
+    @property
+    def _is_for_all(self) -> bool:
+        """Whether the kernel has no other instantiations, and no other unit can make one."""
+        count = len({change["use"]["kernel"] for change in self.changes})
+        is_whole = count >= self.use["instantiations"] and not self.kernel.file.is_header
+        return not self.kernel.template or is_whole
+
     @cached_property
     def condition(self) -> str:
-        """Empty if the kernel has no other instantiations, and can have none."""
+        if self._is_for_all:
+            return ""
         kernel = self.kernel
         names = {change["use"]["kernel"]: change["use"] for change in self.changes}
-        if not kernel.template or (
-            len(names) >= self.use["instantiations"] and not kernel.file.is_header
-        ):
-            return ""
         kernels = [Kernel(self.unit, use) for use in names.values()]
         tests = [each.condition() for each in kernels]
         if any(each.needs_include for each in kernels):
@@ -202,6 +208,23 @@ class Move:
             given = self.kernel.constants.arguments.values() if self.table.parameter else ()
             if overloads_address(self.unit, " ".join([self.table.type, *given])):
                 raise Unsafe(f"the type of {self.table.name} has its own operator&")
+
+    def _check_length(self) -> None:
+        """A length that the added code has as a number is only this build's."""
+        table, edit = self.table, self.edit
+        if table.space != "pointer":
+            varies = "$bytes" in edit["file_scope"] and bool(varying_extents(table))
+        else:
+            is_copied = edit["storage"] or edit["file_scope"]
+            is_staged = edit["storage"] and not edit["function"]
+            is_spelt = is_staged and counted_entries(self.kernel, table)[0]
+            varies = (
+                bool(is_copied)
+                and not (self.change["entries"] or is_spelt)
+                and reach_varies(self.kernel, table, self.loads, not self._is_for_all)
+            )
+        if varies:
+            raise Unsafe(f"in other builds, {table.name} may have another length")
 
     def _check_held(self) -> None:
         """A launch that makes no copy must not load the pointer sooner than it did."""
@@ -366,6 +389,7 @@ class Move:
         reader = reads.Reader(patch, kernel, table, table, [], self.loads)
         reader.unwrap_loads(self.guard)
         reader.check_other_builds()
+        reader.check_unwritten()
         qualifiers = self.unit.words(
             declared.name.file.code[declared.declarator.start : declared.name.start]
         )

@@ -17,8 +17,9 @@ from ..reading.accesses import (
     unbracketed,
 )
 from ..reading.addresses import addresses_of, decays, is_compared, lets_address_out, may_run
+from ..reading.builds import is_unbuilt
 from ..reading.constants import Constants
-from ..reading.effects import changes_variables, is_repeatable
+from ..reading.effects import CHANGES, changes_variables, is_repeatable
 from ..reading.kernels import Kernel, body_of
 from ..reading.names import Unit, declared_by, function_around
 from ..reading.references import ADDRESS, uses_as_object
@@ -152,8 +153,12 @@ class Reader:
             self.patch.replace(access.load or access.whole, *self._read(access, [access.name]))
 
     def check_other_builds(self) -> None:
-        """The PTX shows one architecture's branch of an #if. A pointer may reach any other."""
-        reached = self.unit.reached_from(self.kernel.body)
+        """The PTX shows one branch of an #if. An address in the table may reach any other."""
+        is_lent = bool(self._lending())
+        if self.table.space != "pointer" and not is_lent:
+            return
+        body = self.kernel.body
+        reached = self.unit.reached_from(body)
         macros = [macro for node in reached for macro in self.unit.macros_in(node.code)]
         places = [(node.file, node.start, node.end) for node in reached]
         places += [
@@ -164,11 +169,18 @@ class Reader:
         ]
         for file, start, end in places:
             for load in GLOBAL_ONLY.finditer(file.uncommented, start, end):
-                tests = [
-                    test for first, last, test in file.branches if first <= load.start() < last
-                ]
-                if any(not test or "__CUDA_ARCH__" in self.unit.words(test) for test in tests):
-                    raise Unsafe(f"in other builds, {load[0]} may read {self.table.name}")
+                for first, last, test in file.branches:
+                    is_option = is_lent and not (file is body.file and first <= body.start < last)
+                    is_by_gpu = not test or "__CUDA_ARCH__" in self.unit.words(test)
+                    if first <= load.start() < last and (is_option or is_by_gpu):
+                        raise Unsafe(f"in other builds, {load[0]} may read {self.table.name}")
+
+    def check_unwritten(self) -> None:
+        """Through a pointer, by a line that this build lacks."""
+        for access in self.accesses[self.kernel.body]:
+            is_moved = not access.indices and unbracketed(access.name).parent.type in CHANGES
+            if access.kind == "write" and not is_moved and is_unbuilt(access.name, self.loads):
+                raise Unsafe(f"the source writes to {self.table.name}")
 
     def _shows_every_load(self) -> bool:
         """Whether each such load of the table is a call in the kernel that names it."""
@@ -225,6 +237,8 @@ class Reader:
         self._check(index, is_whole)
         self._check_addresses()
         self._check_other_names()
+        if table.space == "global":
+            self.check_other_builds()
         old = self.home.qualified if table.is_in_function else table.qualified or table.spelling
         old += "[0]" * (table.rank - 1) if index else ""
         is_builtin = bool(table.entry and table.entry.builtin)
@@ -273,17 +287,21 @@ class Reader:
         is_whole = access.kind == "pointer" and not access.indices
         return is_whole and self.table.space != "pointer" and not decays(self.unit, access.name)
 
+    def _lending(self) -> list[Node]:
+        """The bodies that may hand on an address in the table."""
+        return [
+            body
+            for body, found in self.accesses.items()
+            if any(lets_address_out(self.table, access) for access in found) or self._macros(body)
+        ]
+
     def _check_addresses(self) -> None:
         """A pointer into the copy must never meet one into the table."""
         table, unit, kernel = self.table, self.unit, self.kernel.definition
         accesses = [access for found in self.accesses.values() for access in found]
         if any(map(is_compared, accesses)):
             raise Unsafe(f"the address of {table.name} is compared or subtracted")
-        lending = [
-            body
-            for body, found in self.accesses.items()
-            if any(lets_address_out(table, access) for access in found) or self._macros(body)
-        ]
+        lending = self._lending()
         if not lending or table.parameter:
             return
         helpers = {s.callee.name.code for s in self.steps if body_of(s.callee) in lending}

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import re
 
 from ..facts import Change, Hidden, Unsafe
 from ..reading.bounds import counted_entries
+from ..reading.builds import varying_extents
 from ..reading.constants import Constants
 from ..reading.files import comes_first
 from ..reading.kernels import Kernel
@@ -27,7 +29,14 @@ def copies_words(table: Table, size: int) -> bool:
     """Whether staging copies words rather than entries, if the table is aligned for that."""
     entry = table.entry
     by_entry = entry and entry.size >= WORD_BYTES and entry.is_plain and table.rank == 1
-    return table.space != "pointer" and size % WORD_BYTES == 0 and not by_entry
+    if table.space == "pointer" or size % WORD_BYTES or by_entry:
+        return False
+    varying = varying_extents(table)
+    if not entry or not varying:
+        return True
+    constants = Constants(table.unit, {})
+    fixed = (constants.value(each, table.at) or 1 for each in table.extents if each not in varying)
+    return entry.size * math.prod(fixed) % WORD_BYTES == 0  # or another build would have a rest
 
 
 def needs_construction(table: Table) -> bool:

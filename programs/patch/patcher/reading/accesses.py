@@ -10,6 +10,8 @@ from .names import Declared, Unit, declared_in, parameters_of
 from .syntax import Node, call_taking, callee_name, whole_name
 
 LOADS = ("__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu", "__ldcv")
+ASSIGNING = r"(([-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)"
+ATOMIC = re.compile(r"atomic[A-Z]")
 GLOBAL_ONLY = re.compile("|".join([*LOADS, "memcpy_async", r"cp\.async", r"ld\.global"]))
 # These tell the compiler where a pointer points, and leave no trace in the PTX.
 SPACE_HINTS = {"__isGlobal", "__isConstant", "__cvta_generic_to_global", "annotated_ptr"}
@@ -128,6 +130,27 @@ def is_for_compiler(unit: Unit, mention: Node) -> bool:
     )
 
 
+def _is_assigned(value: Node) -> bool:
+    is_stepped = value.parent.type == "update_expression"
+    return is_stepped or value.is_field("left", "assignment_expression")
+
+
+def _is_assigned_by_macro(unit: Unit, value: Node) -> bool:
+    call = call_taking(value)
+    for macro in unit.macros.get(call.code_of("function"), []) if call else []:
+        for name in (macro.parameters or ())[value.parent.children.index(value) :][:1]:
+            if re.search(rf"(^|[;{{(,])[\s(]*{name}[\s)]*{ASSIGNING}", macro.body):
+                return True
+    return False
+
+
+def _is_atomic_target(value: Node) -> bool:
+    while value.parent.code_of("operator") in ("&", "+") or value.parent.type == "cast_expression":
+        value = unbracketed(value.parent)
+    call = call_taking(value)
+    return bool(call and value == value.parent.children[0] and ATOMIC.match(callee_name(call)))
+
+
 def access_at(unit: Unit, mention: Node, rank: int) -> Access:
     """`rank` subscripts reach an entry."""
     name = whole = last_name(mention)
@@ -155,9 +178,15 @@ def access_at(unit: Unit, mention: Node, rank: int) -> Access:
         return access("size" if is_value and not binds_reference(unit, outer, False) else "other")
     if parent.is_doubtful and parent.type not in ("compound_statement", "for_statement"):
         return access("other")
-    if outer.is_field("left", "assignment_expression") or parent.type == "update_expression":
+    sign = parent.code_of("operator") if parent.type == "pointer_expression" else ""
+    if (
+        _is_assigned(outer)
+        or (has_entry and rank and _is_assigned_by_macro(unit, outer))
+        or (not has_entry and sign == "*" and _is_assigned(unbracketed(parent)))
+        or ((not has_entry or sign == "&") and _is_atomic_target(outer))
+    ):
         return access("write")
-    if parent.type == "pointer_expression" and parent.code_of("operator") == "&":
+    if sign == "&":
         load = load_taking(parent)
         return (
             access("read", load)
