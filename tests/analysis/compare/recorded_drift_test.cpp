@@ -1,5 +1,5 @@
 // The allowances against real runs. other_cards/ has the ranked figure of each measured case, from
-// an earlier run on a second card of each recorded model.
+// a run on a second card of each recorded model.
 #include <gtest/gtest.h>
 
 #include <readpath/analysis/comparison.hpp>
