@@ -2,20 +2,13 @@
 
 import unittest
 
-from project import Project, change
+from project import SourceTest, change
 
 FIRST = "argument 1"
 
 
-class Builds(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.project = Project(cls.addClassCleanup, "builds.cu")
-
-    def assert_withheld(self, changes, cause):
-        for each, placed in zip(changes, self.project.placements(changes)):
-            self.assertEqual(placed["kind"], "withheld", each)
-            self.assertIn(cause, placed["cause"], each)
+class Builds(SourceTest):
+    main = "builds.cu"
 
     def test_a_pointer_that_they_read_further_gets_no_copy_of_this_builds_length(self):
         kernels = ["by_loop", "by_type", "by_branch", "by_helper"]

@@ -2,7 +2,7 @@
 
 import unittest
 
-from project import Project
+from project import SourceTest
 
 LUT = "the pointer at byte 8 behind argument 1"
 PLAIN = {
@@ -16,10 +16,8 @@ def change(kernel, table, path):
     return {"kernel": kernel, "table": table, "path": path, "bytes": 256}
 
 
-class Held(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.project = Project(cls.addClassCleanup, "held.cu")
+class Held(SourceTest):
+    main = "held.cu"
 
     def test_they_have_the_names_of_the_source(self):
         tables = {(t["kernel"], t["table"]): t for t in self.project.ask({})["tables"]}

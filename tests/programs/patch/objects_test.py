@@ -2,21 +2,14 @@
 
 import unittest
 
-from project import Project, change
+from project import SourceTest, change
 
 CALLS = ["ldg", "registers", "shuffle"]
 LUT = "the pointer at byte 0 behind argument 1"
 
 
-class Objects(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.project = Project(cls.addClassCleanup, "objects.cu")
-
-    def assert_withheld(self, changes, cause):
-        for each, placed in zip(changes, self.project.placements(changes)):
-            self.assertEqual(placed["kind"], "withheld", each)
-            self.assertIn(cause, placed["cause"], each)
+class Objects(SourceTest):
+    main = "objects.cu"
 
     def test_a_reference_that_needs_the_entry_itself(self):
         kernels = ["keeps_result", "reads_neighbour", "returns_reference", "keeps_member"]

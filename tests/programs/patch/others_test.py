@@ -3,16 +3,14 @@
 import re
 import unittest
 
-from project import Project, change
+from project import Project, SourceTest, change
 
 FIRST = "argument 1"
 MEMORY = re.compile(r"\b(?:ld|st|bar)\.\S+|\.shared.*|\.local.*")
 
 
-class SharedCode(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.project = Project(cls.addClassCleanup, "shared_code.cu")
+class SharedCode(SourceTest):
+    main = "shared_code.cu"
 
     def build(self, changes, *options):
         source, built = self.project.build(changes, *options)

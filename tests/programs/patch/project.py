@@ -87,3 +87,18 @@ class Project:
         source = self.patched(diff) / self.main
         ptx = compile_to_ptx(source, "-Werror=all-warnings", *options)
         return source.read_bytes().decode("latin-1"), kernels_in(ptx)
+
+
+class SourceTest(unittest.TestCase):
+    """Its tests share one project, of the file `main` in sources/."""
+
+    main = None
+
+    @classmethod
+    def setUpClass(cls):
+        cls.project = Project(cls.addClassCleanup, cls.main)
+
+    def assert_withheld(self, changes, cause):
+        for each, placed in zip(changes, self.project.placements(changes)):
+            self.assertEqual(placed["kind"], "withheld", each)
+            self.assertIn(cause, placed["cause"], each)

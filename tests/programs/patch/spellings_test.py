@@ -2,15 +2,13 @@
 
 import unittest
 
-from project import Project, change
+from project import SourceTest, change
 
 FIRST = "argument 1"
 
 
-class Spellings(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.project = Project(cls.addClassCleanup, "spellings.cu")
+class Spellings(SourceTest):
+    main = "spellings.cu"
 
     def assert_unpatched(self, changes, cause):
         for each, placed in zip(changes, self.project.placements(changes)):

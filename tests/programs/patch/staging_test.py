@@ -5,7 +5,7 @@ import re
 import subprocess
 import unittest
 
-from project import NVCC, SOURCES, Project, change, compile_to_ptx, kernels_in
+from project import NVCC, SOURCES, Project, SourceTest, change, compile_to_ptx, kernels_in
 
 SYMBOLS = {"of_words": "words", "of_key": "key", "of_odd": "odd", "of_named": "named"}
 SYMBOLS |= {"of_scaled<1>": "other"}
@@ -74,10 +74,8 @@ def staged(**more):
     return changes + [change(k, "argument 1", "shared", **v, **more) for k, v in POINTERS.items()]
 
 
-class Staging(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.project = Project(cls.addClassCleanup, "large.cu")
+class Staging(SourceTest):
+    main = "large.cu"
 
     def patched(self, changes):
         ((diff, placements),) = self.project.drafts([changes])
